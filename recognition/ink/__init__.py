@@ -1,0 +1,1 @@
+"""The document's types and the geometry of ink. Imports nothing else of the library."""

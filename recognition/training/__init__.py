@@ -1,0 +1,1 @@
+"""Corpus loading, composers, trainers and metrics."""
