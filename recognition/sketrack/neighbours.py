@@ -1,0 +1,95 @@
+"""The sparse neighbour graph (the job of the paper's quadtree and eq. 3).
+
+A cheap test on boxes makes a shortlist for each stroke, and distances between the strokes themselves
+choose from it. Nothing here has a unit: all is relative to the sizes of the strokes concerned.
+"""
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+from torch import Tensor
+
+from recognition.ink.geometry import Points, at_fractions
+
+SAMPLES = 32
+_EVEN = np.linspace(0, 1, SAMPLES)
+# Denser towards the ends, where a long arrow has its small barb.
+PLACES = 0.3 * _EVEN + 0.7 * (1 - np.cos(np.pi * _EVEN)) / 2
+ANCHORS = [0, 8, 12, 15, 19, 23, 31]
+SHORTLIST = 36
+NEIGHBOURS = 16
+REACH = 4.0
+"""Strokes further apart than this many times the larger one's size never see each other."""
+TILE = 192
+
+Samples = NDArray[np.float32]
+"""(strokes, SAMPLES, 2)"""
+Indices = NDArray[np.intp]
+
+
+def sample(line: Points) -> Points:
+    return at_fractions(line, PLACES)
+
+
+def normalise(samples: NDArray[np.floating]) -> Samples:
+    """Bring the ink near the origin and to a median stroke size near 1, where float32 is exact enough."""
+    sizes = np.linalg.norm(np.ptp(samples, axis=1), axis=1)
+    unit = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
+    return ((samples - samples[0, 0]) / unit).astype(np.float32)
+
+
+def shortlist(samples: Samples) -> Indices:
+    """(strokes, SHORTLIST) strokes that may be near each one, padded with the stroke itself."""
+    count = len(samples)
+    low, high = samples.min(axis=1), samples.max(axis=1)
+    sizes = np.linalg.norm(high - low, axis=1)
+    anchors = samples[:, ANCHORS]
+    found = np.repeat(np.arange(count)[:, None], SHORTLIST, axis=1)
+    for rows, columns in _tiles(anchors):
+        x, y = anchors[rows, :, 0].T[:, :, None], anchors[rows, :, 1].T[:, :, None]
+        across = np.maximum(np.maximum(low[columns, 0] - x, x - high[columns, 0]), 0)
+        down = np.maximum(np.maximum(low[columns, 1] - y, y - high[columns, 1]), 0)
+        gaps = np.sqrt((across * across + down * down).min(axis=0))
+        mine, theirs = sizes[rows, None], sizes[None, columns]
+        # Large strokes count from further off, or a box would be hidden from its label by the letters.
+        keys = (gaps + 0.05 * mine) / np.sqrt(theirs + 0.2 * mine + 1e-6)
+        keys[np.abs(rows[:, None] - columns) == 1] *= 0.25
+        keys[(gaps > REACH * np.maximum(mine, theirs)) | (rows[:, None] == columns)] = np.inf
+        order = np.argsort(keys, axis=1)[:, :SHORTLIST]
+        usable = np.isfinite(np.take_along_axis(keys, order, axis=1))
+        found[rows, : order.shape[1]] = np.where(usable, columns[order], rows[:, None])
+    return found
+
+
+def _tiles(anchors: Samples) -> list[tuple[Indices, Indices]]:
+    """Groups of strokes, each with the strokes around it, so that a large drawing is not compared all with all."""
+    count, each = anchors.shape[:2]
+    everything = np.arange(count)
+    if count <= 2 * TILE:
+        return [(everything, everything)]
+    tree = KDTree(anchors.reshape(-1, 2))
+    order = KDTree(anchors.mean(axis=1)).indices
+    tiles = []
+    for rows in np.array_split(order, count // (TILE // 2)):
+        near = tree.query(anchors[rows][:, ::3].reshape(-1, 2), k=3 * SHORTLIST)[1]
+        tiles.append((rows, np.union1d(near // each, rows)))
+    return tiles
+
+
+def choose_neighbours(samples: Tensor, sizes: Tensor, listed: Tensor) -> Tensor:
+    """(strokes, NEIGHBOURS) from the shortlist: the nearest to the whole stroke, and to each of its ends."""
+    own = torch.arange(len(samples), device=samples.device)[:, None]
+    x, y = samples.permute(2, 1, 0)
+    spaced = [0, 5, 8, 11, 13, 15, 18, 20, 23, 26, 31]
+    their_x, their_y = x[spaced][:, listed], y[spaced][:, listed]
+    gaps = torch.stack(
+        [((their_x - x[a, :, None]).square() + (their_y - y[a, :, None]).square()).amin(dim=0) for a in ANCHORS], dim=1
+    ).sqrt()
+    gaps = torch.stack([gaps.amin(dim=1), gaps[:, 0], gaps[:, -1]], dim=1)
+    mine = sizes[:, None]
+    weights = torch.where((listed - own).abs() == 1, 0.4, 1.0) / (sizes[listed] + 0.2 * mine + 1e-6).sqrt()
+    keys = (gaps + 0.03 * mine[:, None]) * weights[:, None]
+    ranks = keys.masked_fill((listed == own)[:, None], torch.inf).argsort(dim=2).argsort(dim=2)
+    merit = torch.minimum(ranks[:, 0].float(), 2.5 * ranks[:, 1:].amin(dim=1) + 0.25) + 0.001 * ranks[:, 0]
+    return listed.gather(1, merit.topk(NEIGHBOURS, dim=1, largest=False).indices)
