@@ -1,0 +1,222 @@
+"""Draws flowcharts, in layouts that no corpus has."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from recognition.ink.document import TEXT, Document
+from recognition.training.compose.arrows import ArrowStyle, arrow, beside
+from recognition.training.compose.charts import Chart, Link, Node, random_chart, route
+from recognition.training.compose.extras import add_extras, touch_up
+from recognition.training.compose.hand import Hand, Source
+from recognition.training.compose.lines import (
+    Ink,
+    Line,
+    along,
+    extent,
+    log_uniform,
+    scatter,
+    spaced,
+    unit,
+    weighted,
+)
+from recognition.training.compose.order import Habits, drawing_order
+from recognition.training.compose.page import Mark, Page, random_thinning
+
+
+@dataclass(frozen=True)
+class Style:
+    """Lengths are in pixels, where a box is 40 to 100 high. The defaults are tidy."""
+
+    arrows: ArrowStyle = field(default_factory=ArrowStyle)
+    text_height: float = 17
+    padding: float = 15
+    lane: complex = 70 + 48j
+    """The space between columns + i·the space between rows."""
+    stray: float = 0
+    """How far nodes stand off the grid."""
+    gap: float = 1.5
+    """How far short of its nodes an arrow typically stops."""
+    rounding: float = 0
+    """The radius of an arrow's elbows."""
+    direct: float = 0
+    """The chance that an arrow to a diagonal neighbour goes straight there."""
+    merge: float = 1
+    """The chance that an arrow may end on another."""
+    empty: float = 0
+    """The chance that a node has no label."""
+
+    @classmethod
+    def random(cls, rng: np.random.Generator) -> "Style":
+        lane = log_uniform(rng, 26, 100)
+        return cls(
+            arrows=ArrowStyle.random(rng, 13),
+            text_height=log_uniform(rng, 12, 30),
+            padding=log_uniform(rng, 6, 26),
+            lane=complex(lane * rng.uniform(1, 1.7), lane),
+            stray=log_uniform(rng, 1, 9),
+            gap=weighted(rng, {0.7: 4, 2.5: 4, 6.0: 2}),
+            rounding=weighted(rng, {0.0: 6, 6.0: 2, 20.0: 1, 90.0: 1}),
+            direct=weighted(rng, {0.0: 3, 0.7: 1}),
+            merge=weighted(rng, {0.0: 1, 0.6: 1, 1.0: 1}),
+            empty=weighted(rng, {0.0: 7, 0.3: 1.5, 1.0: 1.5}),
+        )
+
+
+def _size(kind: str, label: Ink, style: Style, rng: np.random.Generator) -> complex:
+    text = extent(label)[1] if label else complex(rng.uniform(40, 130), rng.uniform(20, 45))
+    width, height = (side + 2 * style.padding * rng.uniform(0.8, 1.25) for side in (text.real, text.imag))
+    if kind == "connection":
+        return (max(width, height) if label else rng.uniform(22, 50)) * complex(rng.uniform(0.9, 1.1), 1)
+    if kind == "decision":
+        width = text.real * rng.uniform(1.15, 1.5) + 2 * style.padding + text.imag
+        return complex(width, max(height * rng.uniform(1.3, 1.8), width * rng.uniform(0.35, 0.75)))
+    if kind == "terminator":
+        return complex(max(1.15 * width, (1.3 if label else 1.7) * height), height)
+    return complex(max(width, 0.9 * height) + (0.8 * height if kind == "data" else 0), height)
+
+
+def _axis(sizes: dict[int, float], lane: float, wide: set[int], rng: np.random.Generator) -> dict[int, float]:
+    """The middle of each column or row, given the sizes of those with nodes. `wide` lanes hold a label."""
+    middles, edge = {}, 0.0
+    for index in range(min(sizes) - 1, max(sizes) + 2):
+        size = sizes.get(index, max(lane * rng.uniform(0.8, 1.25), 55 * (index in wide)) if index % 2 else 20)
+        middles[index] = edge + size / 2
+        edge += size
+    return middles
+
+
+def _port(mark: Mark, direction: complex, slide: float) -> complex:
+    """Where an arrow meets a node's side, `slide` from the side's middle. Diamonds are met at a corner."""
+    middle, size = extent(mark.ink)
+    rim = (np.concatenate([spaced(line, 96 // len(mark.ink) + 8) for line in mark.ink]) - middle) / direction
+    if mark.kind == "decision":
+        return middle + direction * rim[np.argmax(rim.real)]
+    most = 0.25 * abs((size / direction).imag)
+    offset = min(max(slide, -most), most)
+    nearest = rim[np.argmin(abs(rim.imag - offset) + 1e6 * (rim.real < 0))]
+    return middle + direction * complex(nearest.real, offset)
+
+
+def _rounded(corners: Line, radius: float) -> Line:
+    t = np.linspace(0, 1, 7)
+    parts = [corners[:1]]
+    for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
+        start, end = (corner + unit(far - corner) * min(radius, 0.48 * abs(far - corner)) for far in (before, after))
+        parts.append((1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end)
+    return np.concatenate([*parts, corners[-1:]])
+
+
+class _Drawing:
+    def __init__(self, chart: Chart, hand: Hand, style: Style) -> None:
+        self.chart, self.hand, self.style, self.rng = chart, hand, style, hand.rng
+        self.page = Page("flowchart", hand)
+        self.marks: dict[Node | Link, Mark] = {}
+        self.shafts: dict[Link, Line] = {}
+        route(chart, style.merge, self.rng)
+        labels = {node: self._words(node) for node in chart.nodes}
+        sizes = {node: _size(node.kind, ink, style, self.rng) for node, (_, ink) in labels.items()}
+        widths: dict[int, float] = {}
+        heights: dict[int, float] = {}
+        for node, size in sizes.items():
+            column, row = int(node.cell.real), int(node.cell.imag)
+            widths[column] = max(widths.get(column, 0), size.real)
+            heights[row] = max(heights.get(row, 0), size.imag)
+        busy = [link.route[1] for link in chart.links if link.route and link.text]
+        busy += [link.route[-1] for link in chart.links if link.joins]
+        self.x = _axis(widths, style.lane.real, {int(cell.real) for cell in busy}, self.rng)
+        self.y = _axis(heights, style.lane.imag, {int(cell.imag) for cell in busy}, self.rng)
+        for node, (text, ink) in labels.items():
+            at = self._place(node.cell) + scatter(self.rng, min(style.stray, style.lane.imag / 9))
+            outline = [line + at for line in hand.outline(node.kind, sizes[node])]
+            self.marks[node] = self.page.add(Mark(node.kind, outline))
+            if ink:
+                at += scatter(self.rng, 0.16 * style.padding * hand.mess)
+                self.page.add(Mark(TEXT, [line + at for line in ink], text=text, owner=self.marks[node]))
+
+    def _words(self, node: Node) -> tuple[str, Ink]:
+        if not node.text or self.rng.random() < self.style.empty:
+            return "", []
+        return self.hand.phrase(node.text, self.style.text_height * np.exp(self.rng.normal(0, 0.07 * self.hand.mess)))
+
+    def _place(self, cell: complex) -> complex:
+        return complex(self.x[int(cell.real)], self.y[int(cell.imag)])
+
+    def _corners(self, link: Link) -> Line:
+        rng, cells = self.rng, link.route
+        leave, arrive = cells[1] - cells[0], cells[-1] - cells[-2]
+        bends = [b for a, b, c in zip(cells, cells[1:], cells[2:], strict=False) if b - a != c - b]
+        hosts = any(other.joins is link for other in self.chart.links)
+        if len(cells) == 5 and bends and not link.joins and not hosts and rng.random() < self.style.direct:
+            bends = []
+            if link.source.kind != "decision":
+                leave = unit(leave + arrive)
+        slide = rng.normal(0, 1.3 * self.style.stray)
+        start = _port(self.marks[link.source], leave, slide)
+        middle = [self._place(cell) + scatter(rng, self.style.stray / 2) for cell in bends]
+        if link.joins:
+            host = spaced(self.shafts[link.joins], 60)[6:-6]
+            end = host[np.argmin(abs(host - self._place(cells[-1])))]
+        else:
+            end = _port(self.marks[link.target], -arrive, rng.normal(-slide, 0.3 * self.style.stray))
+        if middle:
+            # The first and last legs stay square to their nodes, wherever those stand.
+            middle[0] = start + leave * max(8, ((middle[0] - start) / leave).real)
+            middle[-1] = end - arrive * max(10, ((end - middle[-1]) / arrive).real)
+        most = 0.18 * abs(end - start)
+        start += leave * min(most, self.style.gap * rng.normal(0.5, 0.7))
+        end -= arrive * min(most, self.style.gap * rng.normal(1, 0.8))
+        return np.array([start, *middle, end])
+
+    def _arrow(self, link: Link) -> None:
+        hand, style = self.hand, self.style
+        corners = self._corners(link)
+        if style.rounding and len(corners) > 2:
+            shaft = [hand.line(_rounded(corners, style.rounding))]
+        else:
+            shaft = hand.polyline(corners, 0.6 * hand.lifts)
+        self.shafts[link] = np.concatenate(shaft)
+        mark = arrow(hand, style.arrows, shaft, self.marks[link.source], self.marks[link.target])
+        if link.joins and style.stray and self.rng.random() < 0.15:
+            mark.ink, mark.afterthoughts = shaft, 0  # The arrow that it runs into has the head.
+        self.marks[link] = self.page.add(mark)
+
+    def _label(self, link: Link) -> None:
+        rng, shaft = self.rng, spaced(self.shafts[link], 40)
+        ink = self.hand.write(link.text, self.style.text_height * rng.uniform(0.7, 1))
+        length = along(shaft)[-1]
+        side = 1 if (unit(shaft[3] - shaft[0]) * (1 - 1j)).real > 0 else -1
+        places = [
+            beside(
+                shaft,
+                min(rng.uniform(0.35, 0.6), rng.uniform(20, 60 + 12 * attempt) / length),
+                -side if attempt % 3 == 2 or rng.random() < 0.04 * self.style.stray else side,
+            )
+            for attempt in range(8)
+        ]
+        self.page.label(self.marks[link], link.text, ink, places, rng.uniform(4, 8 + self.style.stray))
+
+    def finish(self) -> Page:
+        links = [link for link in self.chart.links if link.route]
+        for link in links:
+            self._arrow(link)
+        for link in links:
+            if link.text:
+                self._label(link)
+        return self.page
+
+
+def draw(chart: Chart, hand: Hand, style: Style) -> Page:
+    return _Drawing(chart, hand, style).finish()
+
+
+def compose(source: Source, rng: np.random.Generator) -> Document:
+    """A random flowchart with its truth. An arrow that ends on another has that one's target."""
+    style = Style.random(rng)
+    page = draw(random_chart(rng), source.hand(rng), style)
+    fussy = weighted(rng, {0.0: 6, 0.06: 3, 0.35: 1})
+    for mark in page.marks:
+        if mark.kind != TEXT and rng.random() < (fussy / 3 if mark.target else fussy):
+            touch_up(mark, page.hand)
+    add_extras(page, style.text_height, 0.14)
+    return page.document(drawing_order(page.marks, Habits.random(rng, nodes_first=0.2), rng), random_thinning(rng))
