@@ -1,0 +1,1 @@
+"""The Django project: settings, accounts, drawings and the jobs that recognise them."""

@@ -1,0 +1,1 @@
+"""Users, guests among them, and their API tokens."""

@@ -1,0 +1,1 @@
+"""Drawings: their logs of edits, their sockets, their results and their API."""
