@@ -1,0 +1,73 @@
+"""From a result's symbols to its circuit, truth table and problems."""
+
+from typing import Any, cast
+
+from recognition.domains.circuit import doubts, logic, names
+from recognition.domains.circuit.layout import measure
+from recognition.domains.circuit.netlist import Circuit
+from recognition.domains.circuit.ports import Ports, name_nets
+from recognition.domains.circuit.tracing import trace
+from recognition.domains.circuit.wiring import Wiring
+from recognition.ink.document import Document
+
+
+def interpret(result: Document) -> None:
+    """Add `circuit` and `problems`, and `logic` if any output has a truth table. Port names get their `owner`."""
+    layout = measure(result)
+    wiring = Wiring(trace(layout))
+    wiring.turn_bubbles()
+    tags = name_nets(wiring)
+    wiring.build()
+    ports = Ports(wiring, tags)
+    ports.add_unnamed(doubts.report_unknown(wiring))
+
+    held = logic.downstream(wiring.spoiled, wiring.gates)
+    for net in held:
+        wiring.nets[net]["held"] = True
+    looped = {gate["output"] for gate in wiring.gates} - {gate["output"] for gate in logic.in_order(wiring.gates)}
+    circuit: Circuit = {
+        "inputs": sorted(ports.inputs, key=lambda port: names.natural(port["name"])),
+        "outputs": sorted(ports.outputs, key=lambda port: names.natural(port["name"])),
+        "gates": wiring.gates,
+        "nets": list(wiring.nets.values()),
+        "names": [
+            {"symbol": tag.label["id"], "text": tag.name or tag.text or "", "at": layout.frame.place(tag.centre)}
+            for tag in layout.tags
+            if tag.label and (tag.text is not None or (tag.barred and tag.name))
+        ],
+        "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble],
+        "feedback": bool(looped),
+        "no_table": None,
+        "unit": layout.frame.unit,
+    }
+    formulas = logic.formulas(circuit)
+    for port in circuit["outputs"]:
+        # While a wire is broken somewhere, a gate that feeds nothing is more likely its other half than an output.
+        port["held"] = port["net"] in held or (not port["named"] and bool(wiring.problems))
+        port["feedback"] = port["net"] in looped
+        port["formula"] = None if port["held"] else formulas.get(port["net"])
+    circuit["no_table"] = _why_no_table(circuit)
+
+    result["circuit"] = cast(dict[str, Any], circuit)
+    result["problems"] = [*result.get("problems", []), *wiring.problems]
+    result.pop("logic", None)
+    if len(circuit["inputs"]) <= logic.MOST_TABLE_INPUTS and (tables := logic.truth_tables(circuit)):
+        result["logic"] = {"inputs": [port["name"] for port in circuit["inputs"]], "outputs": tables}
+
+
+def _why_no_table(circuit: Circuit) -> str | None:
+    def listed(flag: str) -> str:
+        found = [port["name"] for port in circuit["outputs"] if port.get(flag)]
+        return ", ".join(found[:8]) + (" and others" if len(found) > 8 else "")
+
+    if held := listed("held"):
+        return f"There is no truth table for {held} until the problems marked on the drawing are fixed."
+    if looped := listed("feedback"):
+        return f"There is no truth table for {looped}: a feedback loop remembers earlier inputs."
+    if not circuit["outputs"]:
+        return "The circuit has no output yet."
+    if len(circuit["inputs"]) > logic.MOST_TABLE_INPUTS:
+        return (
+            f"A truth table is offered up to {logic.MOST_TABLE_INPUTS} inputs, and this has {len(circuit['inputs'])}."
+        )
+    return None

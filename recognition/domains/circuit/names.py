@@ -1,0 +1,101 @@
+"""From what a label reads to the name of a signal."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from recognition.domains.circuit.tags import Tag
+
+LONGEST = 24
+CONSTANTS = {"0": 0, "1": 1, "gnd": 0, "vcc": 1, "vdd": 1}
+_NEGATED = re.compile(r"[~!¬/]\s*(?P<after>\w.*)|(?P<before>.*\w)\s*['’′`\u0304\u0305]")
+_WORD = re.compile(r"[^\W\d_]\w*['’′]?")
+
+# How much less likely than the reader thought a reading is, as natural logarithms.
+NOT_A_WORD = 4.0
+A_CONSTANT = 2.0
+REPEATED_INPUT, REPEATED_ODDLY = 0.7, 4.0
+
+
+@dataclass(frozen=True)
+class Use:
+    """Where a name stands. `spread` is a net that feeds several gates, and so has no need to be written twice."""
+
+    net: int
+    driven: bool
+    spread: bool
+
+
+def tidied(text: str) -> str:
+    """`Y = AB` names Y, and `C\\nin` names Cin."""
+    sides = [side.strip(" :") for side in text.replace("\n", "").split("=")]
+    return " ".join(min((side for side in sides if side), key=len, default="").split())
+
+
+def complemented(name: str) -> str | None:
+    """A, given A', ~A, !A, ¬A or /A."""
+    found = _NEGATED.fullmatch(name)
+    return (found["after"] or found["before"]).strip() if found else None
+
+
+def is_word(name: str) -> bool:
+    return bool(_WORD.fullmatch(complemented(name) or name))
+
+
+def typed(tag: Tag) -> bool:
+    return tag.label is not None and (not tag.label["strokes"] or bool(tag.label.get("corrected")))
+
+
+def key(tag: Tag, name: str, exact: set[str]) -> str:
+    """What two names must share to be one signal. Handwriting cannot be trusted to tell c from C."""
+    return name if typed(tag) and name in exact else name.casefold()
+
+
+def _options(tag: Tag) -> list[tuple[float, str, str]]:
+    """(cost, name, reading), cheapest first."""
+    if tag.label is None:
+        return []
+    readings = [(reading["text"], reading["confidence"]) for reading in tag.label.get("readings", [])]
+    text = tag.label.get("text", "") if tag.text is None else tag.text
+    if typed(tag) or tag.text is not None or not readings or readings[0][0] != text:
+        readings = [(text, 1.0)]
+    options = []
+    for reading, confidence in readings:
+        name = tidied(reading)
+        if tag.barred:
+            name = re.sub(r"^[\W_]+|[\W_]+$", "", name)
+            name += "'" * bool(name)
+        if 0 < len(name) <= LONGEST:
+            oddness = A_CONSTANT if name in CONSTANTS else NOT_A_WORD * (not is_word(name))
+            options.append((oddness - math.log(max(confidence, 1e-9)), name, reading))
+    return sorted(options, key=lambda option: option[0])
+
+
+def choose(tags: list[Tag], uses: list[Use]) -> None:
+    """Set each tag's `name`. The surest go first, and the others avoid repeating them where a runner-up allows."""
+    options = [_options(tag) for tag in tags]
+
+    def margin(index: int) -> float:
+        rivals = [cost for cost, name, _ in options[index] if name.casefold() != options[index][0][1].casefold()]
+        return rivals[0] - options[index][0][0] if rivals else math.inf
+
+    seen: dict[str, Use] = {}
+    for index in sorted((index for index in range(len(tags)) if options[index]), key=margin, reverse=True):
+        tag, use = tags[index], uses[index]
+        priced = [(cost + _repeat(use, seen.get(name.casefold())), name, text) for cost, name, text in options[index]]
+        _, tag.name, reading = min(priced, key=lambda option: option[0])
+        seen.setdefault(tag.name.casefold(), use)
+        if tag.label is not None and tag.text is None and reading != tag.label.get("text"):
+            tag.label["text"] = reading
+            tag.label["readings"] = sorted(tag.label["readings"], key=lambda other: other["text"] != reading)
+
+
+def _repeat(use: Use, earlier: Use | None) -> float:
+    if earlier is None or earlier.net == use.net:
+        return 0.0
+    return REPEATED_ODDLY if use.driven or earlier.driven or use.spread or earlier.spread else REPEATED_INPUT
+
+
+def natural(name: str) -> list[tuple[int, str]]:
+    """A sort key under which d2 comes before d10."""
+    return [(int(run), "") if run.isdecimal() else (-1, run) for run in re.findall(r"\d+|\D+", name.casefold())]

@@ -1,0 +1,169 @@
+"""Names the nets, joins those that share a name, and tells inputs from outputs."""
+
+from itertools import count
+
+from recognition.domains.circuit import names
+from recognition.domains.circuit.netlist import Output, Port
+from recognition.domains.circuit.tags import Tag
+from recognition.domains.circuit.wires import STEP
+from recognition.domains.circuit.wiring import Wiring
+
+SHORTEST_RAIL = 1.0
+"""A named wire that feeds nothing is an input only if it is this long, and is otherwise an underline or a dash."""
+
+
+def name_nets(wiring: Wiring) -> list[Tag]:
+    """Read the names and join the nets that share one. Returns the tags that name something."""
+    tracing = wiring.tracing
+    tags = [tag for tag in wiring.layout.tags if tag.node is not None]
+    groups = [tracing.group(_node(tag)) for tag in tags]
+    uses = [names.Use(id(group), group.driver is not None, group.feeds > 1) for group in groups]
+    names.choose(tags, uses)
+    # Prose beside a wire is a note.
+    tags = [t for t in tags if t.pin or (t.name and (t.end is not None or names.typed(t) or names.is_word(t.name)))]
+    for tag in tags:
+        if tag.label is not None and not (tag.label.get("corrected") and "owner" in tag.label):
+            tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.symbol(_node(tag))
+
+    spellings: dict[str, set[str]] = {}
+    for tag in filter(names.typed, tags):
+        spellings.setdefault(tag.name.casefold(), set()).add(tag.name)
+    exact = {name for found in spellings.values() if len(found) > 1 for name in found}
+    first: dict[str, Tag] = {}
+    for tag in sorted(tags, key=lambda tag: (not names.typed(tag), tracing.group(_node(tag)).driver is None)):
+        twin = first.setdefault(names.key(tag, tag.name, exact), tag) if tag.name else tag
+        tag.name = twin.name
+        drivers = {tracing.group(_node(tag)).driver, tracing.group(_node(twin)).driver}
+        if None in drivers or len(drivers) == 1:
+            tracing.unite(_node(tag), _node(twin))
+    return tags
+
+
+def _node(tag: Tag) -> int:
+    assert tag.node is not None
+    return tag.node
+
+
+class Ports:
+    def __init__(self, wiring: Wiring, tags: list[Tag]) -> None:
+        self.wiring, self.layout = wiring, wiring.layout
+        self.inputs: list[Port] = []
+        self.outputs: list[Output] = []
+        self.driven = {gate["output"] for gate in wiring.gates}
+        self.read = {net for gate in wiring.gates for net in gate["inputs"]}
+        self.used_names = {tag.name.casefold() for tag in tags}
+        self.numbers = {"in": count(1), "out": count(1)}
+        self.net_of = {tag.name.casefold(): wiring.net(_node(tag)) for tag in tags}
+        self.complements: list[tuple[str, str, list[Tag]]] = []
+        by_net: dict[str, dict[str, list[Tag]]] = {}
+        for tag in sorted(tags, key=lambda tag: tag.cost):
+            by_net.setdefault(wiring.net(_node(tag)), {}).setdefault(tag.name, []).append(tag)
+        self.named = set(by_net)
+        for net, by_name in by_net.items():
+            if len(by_name) > 1:
+                by_name.pop("", None)
+            if net in self.driven:
+                self._outputs(net, list(by_name.values()))
+            else:
+                self._undriven(net, list(by_name.values()))
+        self._invert_complements()
+        self._same_names()
+
+    def _port(self, role: str, net: str, tags: list[Tag], place: complex = 0j) -> Port:
+        name = tags[0].name if tags else ""
+        while not name or (not (tags and tags[0].name) and name in self.used_names):
+            name = f"{role}{next(self.numbers[role])}"
+        return {
+            "name": name,
+            "net": net,
+            "symbols": [symbol for tag in tags for symbol in tag.symbols],
+            "at": [self.layout.frame.place(point) for point in [tag.centre for tag in tags] or [place]],
+            "named": bool(tags and tags[0].name),
+        }
+
+    def _output(self, net: str, tags: list[Tag], place: complex = 0j) -> None:
+        self.outputs.append({**self._port("out", net, tags, place), "formula": None, "held": False, "feedback": False})
+
+    def _outputs(self, net: str, groups: list[list[Tag]]) -> None:
+        """Each name at an end of its own is an output. A name beside the wire counts if there is none of those."""
+        for tags in [tags for tags in groups if tags[0].end is not None or names.typed(tags[0])] or groups[:1]:
+            self._output(net, tags)
+
+    def _upstream(self, tag: Tag) -> bool:
+        return tag.end is None or (self.layout.ends[tag.end].heading / self.layout.flow).real < 0.5
+
+    def _undriven(self, net: str, groups: list[list[Tag]]) -> None:
+        groups.sort(key=lambda tags: (not self._upstream(tags[0]), tags[0].end is None))
+        source, others = groups[0], [tags for tags in groups[1:] if tags[0].end is not None]
+        tag = source[0]
+        if net not in self.read and not others:
+            piece = self.layout.pieces[_node(tag)] if _node(tag) < len(self.layout.pieces) else None
+            long = piece is not None and len(piece.line) * STEP > SHORTEST_RAIL
+            if tag.end is None or not (tag.pin or (long and names.is_word(tag.name))):
+                return
+            if not self._upstream(tag):
+                self._output(net, source)
+                name = self.outputs[-1]["name"]
+                self.wiring.report(f"Nothing drives the output {name}.", tag.symbols, tag.centre, net)
+                return
+        if tag.name.casefold() in names.CONSTANTS:
+            self.wiring.nets[net]["constant"] = names.CONSTANTS[tag.name.casefold()]
+        elif plain := names.complemented(tag.name):
+            self.complements.append((plain, net, source))
+        else:
+            self.inputs.append(self._port("in", net, source))
+        for tags in others:
+            if not self._upstream(tags[0]) or net not in self.read:
+                self._output(net, tags)
+            else:
+                message = f"The inputs {tag.name} and {tags[0].name} are joined on one net."
+                self.wiring.report(message, tag.symbols + tags[0].symbols, tags[0].centre, net)
+
+    def _invert_complements(self) -> None:
+        """A' on a wire that nothing drives is the inverse of A, which is an input if it is nowhere else."""
+        for plain, net, tags in self.complements:
+            symbol = tags[0].symbols[0]
+            if plain.casefold() not in self.net_of:
+                self.net_of[plain.casefold()] = self.wiring.new_net(symbol)
+                self.inputs.append({**self._port("in", self.net_of[plain.casefold()], tags), "name": plain})
+            source = self.net_of[plain.casefold()]
+            self.wiring.gates.append({"symbol": symbol, "kind": "not", "inputs": [source], "output": net})
+            self.driven.add(net)
+
+    def _same_names(self) -> None:
+        first: dict[str, Output] = {}
+        for port in self.outputs:
+            twin = first.setdefault(port["name"], port)
+            if twin is not port:
+                place = complex(*port["at"][0]) / self.layout.frame.unit
+                message = f"Two outputs are both named {port['name']}, which puts them on one net."
+                self.wiring.report(message, twin["symbols"] + port["symbols"], place, twin["net"], port["net"])
+        self.outputs = list(first.values())
+
+    def add_unnamed(self, explained: set[str]) -> None:
+        """Wires with no name. They are inputs while no input has a name, and floating once any has."""
+        wiring, layout = self.wiring, self.layout
+        loose: dict[str, complex] = {}
+        for index, end in enumerate(layout.ends):
+            if index not in wiring.tracing.taken:
+                loose.setdefault(wiring.net(end.node), end.place)
+        sourced = self.driven | {port["net"] for port in self.inputs}
+        sourced |= {net["id"] for net in wiring.nets.values() if "constant" in net}
+        anonymous = not self.inputs and not self.complements
+        across = 1j * layout.flow
+        for net, part, contact in sorted(wiring.feeds, key=lambda feed: (feed[2].place / across).real):
+            if net in sourced or net in explained:
+                continue
+            sourced.add(net)
+            if anonymous and net in loose:
+                self.inputs.append(self._port("in", net, [], loose[net]))
+            else:
+                symbols = [wiring.symbol(contact.node), part.symbol["id"]]
+                message = "This input is floating: its wire has no name and comes from no gate."
+                wiring.report(message, symbols, loose.get(net, contact.place), net)
+        spoken_for = self.read | self.named | explained
+        for index, part in sorted(enumerate(layout.parts), key=lambda item: (item[1].tip / across).real):
+            net = wiring.net(len(layout.pieces) + index)
+            if net not in spoken_for:
+                spoken_for.add(net)
+                self._output(net, [], loose.get(net, part.tip))

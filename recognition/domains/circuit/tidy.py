@@ -1,0 +1,125 @@
+"""The tidy drawing of a circuit: standard symbols where they were drawn, and straight wires attached to them."""
+
+from typing import Literal
+
+import numpy as np
+
+from recognition.domains.circuit import outlines
+from recognition.domains.circuit.netlist import PIN, Circuit, circuit_of
+from recognition.domains.circuit.plane import Line, corners, ink_of, simplified
+from recognition.domains.circuit.routing import Routes, route
+from recognition.domains.circuit.stamps import Stamp, stamps_of
+from recognition.ink.document import TEXT, Caption, Document, Figure, Scene, Symbol
+
+LINE_WIDTH, DOT_RADIUS = 0.035, 0.06
+"""In gate sizes."""
+
+
+class _Canvas:
+    def __init__(self, unit: float) -> None:
+        self.unit, self.digits = unit, max(3 - int(np.floor(np.log10(unit))), 0)
+        self.figures: list[Figure] = []
+        self.points: list[complex] = []
+
+    def path(self, command: str, *points: complex) -> str:
+        self.points += points
+        return command + " ".join(f"{p.real:.{self.digits}f} {p.imag:.{self.digits}f}" for p in points)
+
+    def polyline(self, points: list[complex]) -> str:
+        return self.path("M", points[0]) + "".join(self.path("L", point) for point in points[1:] or points)
+
+    def curves(self, curves: list[outlines.Curve], origin: complex, along: complex, across: complex) -> str:
+        placed = [[origin + p.real * along + p.imag * across for p in curve] for curve in curves]
+        return self.path("M", placed[0][0]) + "".join(self.path("C", *curve[1:]) for curve in placed)
+
+    def circle(self, centre: complex, radius: float) -> str:
+        return self.curves(outlines.CIRCLE, centre, radius, radius * 1j) + "Z"
+
+    def add(self, symbol: str, d: str, fill: Literal["none", "paper", "ink"] = "none", net: str | None = None) -> None:
+        figure: Figure = {"symbol": symbol, "d": d, "fill": fill}
+        if net is not None:
+            figure["net"] = net
+        self.figures.append(figure)
+
+
+def draw(result: Document) -> Scene:
+    circuit = circuit_of(result)
+    canvas, stamps = _Canvas(circuit["unit"]), stamps_of(circuit)
+    symbols = result.get("symbols", [])
+    pins = {s["id"]: corners(np.concatenate(ink)) for s in symbols if s["kind"] == PIN and (ink := ink_of(result, s))}
+    routes = route(circuit, stamps, pins)
+    _draw_wires(canvas, routes)
+    for stamp in stamps.values():
+        _draw_gate(canvas, stamp)
+    net_of = {symbol: port["net"] for port in (*circuit["inputs"], *circuit["outputs"]) for symbol in port["symbols"]}
+    for symbol, (low, high) in pins.items():
+        box = [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
+        canvas.add(symbol, canvas.polyline(box) + "Z", "paper", net_of.get(symbol))
+
+    captions = _captions(result, circuit, pins, canvas)
+    shown = {*stamps, *pins, *(caption["symbol"] for caption in captions)}
+    shown |= {symbol for net in circuit["nets"] for symbol in net["symbols"]} | set(circuit["absorbed"])
+    for symbol in symbols:
+        if symbol["id"] not in shown:
+            for line in ink_of(result, symbol):
+                canvas.add(symbol["id"], canvas.polyline(simplified(line, 0.01 * canvas.unit)))
+    low, high = corners(np.array(canvas.points or [0j], complex))
+    margin = 0.3 * canvas.unit
+    box = [low.real - margin, low.imag - margin, high.real + margin, high.imag + margin]
+    return {"box": box, "line_width": LINE_WIDTH * canvas.unit, "figures": canvas.figures, "captions": captions}
+
+
+def _draw_wires(canvas: _Canvas, routes: Routes) -> None:
+    for symbol, net, points in routes.lines:
+        canvas.add(symbol, canvas.polyline(points), net=net)
+    for symbol, net, centre in routes.dots:
+        canvas.add(symbol, canvas.circle(centre, DOT_RADIUS * canvas.unit), "ink", net)
+
+
+def _draw_gate(canvas: _Canvas, stamp: Stamp) -> None:
+    if stamp.length:
+        frame = stamp.origin, stamp.length * stamp.facing, stamp.width * stamp.facing * 1j
+        canvas.add(stamp.symbol, canvas.curves(outlines.BODIES[stamp.family], *frame) + "Z", "paper")
+        if stamp.family == "xor":
+            canvas.add(stamp.symbol, canvas.curves([outlines.XOR_BACK], *frame))
+    if stamp.radius:
+        centre = stamp.origin + (stamp.length + stamp.radius) * stamp.facing
+        canvas.add(stamp.symbol, canvas.circle(centre, stamp.radius), "paper")
+
+
+def _label_box(symbol: Symbol, ink: list[Line]) -> tuple[complex, complex] | None:
+    if ink:
+        return corners(np.concatenate(ink))
+    box = symbol.get("box")
+    return (complex(box[0], box[1]), complex(box[2], box[3])) if box else None
+
+
+def _captions(
+    result: Document, circuit: Circuit, pins: dict[str, tuple[complex, complex]], canvas: _Canvas
+) -> list[Caption]:
+    """One size of type for the whole drawing, but smaller where a pin would not hold it."""
+    labels = [symbol for symbol in result.get("symbols", []) if symbol["kind"] == TEXT and symbol.get("text")]
+    placed = [(label, box) for label in labels if (box := _label_box(label, ink_of(result, label)))]
+    if not placed:
+        return []
+    heights = [(high - low).imag / (label["text"].count("\n") + 1) for label, (low, high) in placed]
+    common = min(max(1.2 * float(np.median(heights)), 0.3 * canvas.unit), 0.7 * canvas.unit)
+    named: dict[str, list[tuple[str, complex]]] = {}
+    for name in circuit["names"]:
+        named.setdefault(name["symbol"], []).append((name["text"], complex(*name["at"])))
+    captions = []
+    for label, (low, high) in placed:
+        for text, centre in named.get(label["id"], [(label["text"], (low + high) / 2)]):
+            lines, size = text.split("\n"), common
+            widest = 0.6 * max(map(len, lines)) or 1
+            pin = pins.get(label.get("owner", ""))
+            if pin and pin[0].real < centre.real < pin[1].real and pin[0].imag < centre.imag < pin[1].imag:
+                room, centre = pin[1] - pin[0], (pin[0] + pin[1]) / 2
+                size = min(size, 0.8 * room.imag / len(lines), 0.85 * room.real / widest)
+            half = complex(widest, 1.2 * len(lines)) * size / 2
+            canvas.points += [centre - half, centre + half]
+            caption: Caption = {"symbol": label["id"], "text": text, "x": centre.real, "y": centre.imag, "size": size}
+            if label.get("doubtful"):
+                caption["doubtful"] = True
+            captions.append(caption)
+    return captions

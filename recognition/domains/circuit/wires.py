@@ -1,0 +1,140 @@
+"""Wire ink as pieces that each carry one signal, and junction dots. Lengths are in gate sizes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from recognition.domains.circuit.netlist import BUBBLE
+from recognition.domains.circuit.parts import Part
+from recognition.domains.circuit.plane import Indices, Line, Nearby, along, corners, direction, spaced
+
+STEP = 0.05
+MOST_POINTS = 150_000
+"""Beyond this the step grows, so that a tiny gate beside long wires cannot exhaust memory."""
+HEADING = 6
+"""The steps over which an end's direction is taken: enough to ignore a pen-down hook."""
+SPECK, BLOT = 0.14, 0.45
+"""Any mark smaller than the first is a dot, and so is a scribble smaller than the second."""
+
+
+@dataclass
+class Piece:
+    symbol: str
+    line: Line
+
+    def end(self, side: int) -> tuple[complex, complex]:
+        """The place of the first (0) or last (1) point, and the direction out of the wire there."""
+        line = self.line[::-1] if side else self.line
+        return complex(line[0]), direction(complex(line[0] - line[min(HEADING, len(line) - 1)]))
+
+
+@dataclass(frozen=True)
+class Dot:
+    symbol: str
+    centre: complex
+    radius: float
+    deliberate: bool
+    """A scribble or a ring. A mere speck may be a slip of the pen."""
+
+
+class Samples:
+    """The points of all pieces, with the piece and the direction of each."""
+
+    def __init__(self, pieces: list[Piece]) -> None:
+        counts = [len(piece.line) for piece in pieces]
+        self.points: Line = np.concatenate([piece.line for piece in pieces] or [np.zeros(0, complex)])
+        self.piece: Indices = np.repeat(np.arange(len(pieces)), counts)
+        self.starts: Indices = np.concatenate([[0], np.cumsum(counts)]).astype(np.intp)
+        index = np.arange(len(self.points))
+        first, last = self.starts[self.piece], self.starts[self.piece + 1] - 1
+        steps = self.points[np.minimum(index + 2, last)] - self.points[np.maximum(index - 2, first)]
+        self.tangents: Line = steps / np.maximum(np.abs(steps), 1e-12)
+        self.from_end: Indices = np.minimum(index - first, last - index)
+        self.nearby = Nearby(self.points)
+
+
+def pieces_and_dots(inked: list[tuple[str, Line]]) -> tuple[list[Piece], list[Dot]]:
+    lengths = [float(along(line)[-1]) for _, line in inked]
+    step = max(STEP, sum(lengths) / MOST_POINTS)
+    pieces, dots = [], []
+    for (symbol, line), length in zip(inked, lengths, strict=True):
+        low, high = corners(line)
+        size = abs(high - low)
+        scribbled = length > 1.9 * size
+        if size < SPECK or (size < BLOT and scribbled) or (size < 1.5 * BLOT and length > 4 * size):
+            dots.append(Dot(symbol, (low + high) / 2, size / 2.8, scribbled and size > 0.04))
+            continue
+        line = spaced(line, step)
+        if length > 1.05 * size:
+            line, blots = _without_blots(line, step)
+            dots += [Dot(symbol, centre, 0.08, True) for centre in blots]
+        pieces.append(Piece(symbol, line))
+    return pieces, dots
+
+
+def _without_blots(line: Line, step: float) -> tuple[Line, list[complex]]:
+    """A wire with any dot that was scribbled without lifting the pen drawn in to its centre."""
+    window = 12
+    if len(line) <= window + 2 or step > STEP:
+        return line, []
+    windows = np.lib.stride_tricks.sliding_window_view(line, window)
+    knotted = np.abs(windows - windows.mean(1, keepdims=True)).max(1) < 0.11
+    if not knotted.any():
+        return line, []
+    inside = np.convolve(knotted, np.ones(window)) > 0
+    edges = np.flatnonzero(np.diff(np.concatenate([[0], inside, [0]])))
+    line, blots = line.copy(), []
+    for start, stop in edges.reshape(-1, 2):
+        blots.append(complex(line[start:stop].mean()))
+        line[start:stop] = blots[-1]
+    return spaced(line, step), blots
+
+
+def cut_at_parts(pieces: list[Piece], samples: Samples, parts: list[Part]) -> list[Piece]:
+    """Take off what overshoots into a gate, and split a wire that a gate or a bubble was drawn over."""
+    if not pieces or not parts:
+        return pieces
+    dropped = np.zeros(len(samples.points), bool)
+    radius = max(abs(complex(part.length, part.width)) for part in parts)
+    mine, theirs = samples.nearby.pairs(np.array([part.centre for part in parts]), radius, 128)
+    starts = np.searchsorted(mine, np.arange(len(parts) + 1))
+    for index, part in enumerate(parts):
+        near = np.sort(theirs[starts[index] : starts[index + 1]])
+        inside = near[part.outside(samples.points[near]) < 0].tolist()
+        for first, last in _runs(inside, samples.piece):
+            at_start, at_end = samples.from_end[first] == 0, samples.from_end[last] == 0
+            if at_start and at_end and first != last:
+                continue
+            if at_start or at_end:
+                # The point of entry stays, so that the end still touches the gate.
+                dropped[first + (not at_start) : last + bool(at_end)] = True
+            elif _runs_through(part, complex(samples.points[first]), complex(samples.points[last])):
+                dropped[first : last + 1] = True
+    if not dropped.any():
+        return pieces
+    kept = []
+    for index, piece in enumerate(pieces):
+        gone = dropped[samples.starts[index] : samples.starts[index + 1]]
+        if not gone.any():
+            kept.append(piece)
+            continue
+        edges = np.flatnonzero(np.diff(np.concatenate([[True], gone, [True]]))).reshape(-1, 2)
+        kept += [Piece(piece.symbol, piece.line[start:stop]) for start, stop in edges if stop - start > 1]
+    return kept
+
+
+def _runs(indices: list[int], piece: Indices) -> list[tuple[int, int]]:
+    runs: list[tuple[int, int]] = []
+    for index in indices:
+        if runs and runs[-1][1] == index - 1 and piece[index] == piece[index - 1]:
+            runs[-1] = runs[-1][0], index
+        else:
+            runs.append((index, index))
+    return runs
+
+
+def _runs_through(part: Part, entry: complex, exit_: complex) -> bool:
+    rear, front = sorted([part.local(entry), part.local(exit_)], key=lambda place: place.real)
+    if part.kind == BUBBLE:
+        return True
+    return front.real - rear.real > 0.7 * part.length and abs(front - part.local(part.tip)) < 0.25 * part.width + STEP
