@@ -1,0 +1,171 @@
+"""Arrows that were drawn along the axes: level and upright runs, with the elbows where they were drawn."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from recognition.domains.tidy.lines import Line, clamp, dot, length, simplify
+from recognition.domains.tidy.parts import Edge, Node
+
+SLOPE = 0.45
+"""A stretch lies along an axis up to this slope, about 24°."""
+SPACING = 14.0
+"""Pixels between arrows on one side of a node."""
+STUB = 16.0
+"""Pixels that an arrow runs from a node before it may turn."""
+
+
+@dataclass(eq=False)
+class Run:
+    """A straight stretch. `heading` is 1, i, -1 or -i, and `offset` its y if level or its x if upright."""
+
+    heading: complex
+    offset: float
+    length: float
+
+    @property
+    def across(self) -> complex:
+        return 1j if self.heading.real else 1 + 0j
+
+    def at(self, point: complex) -> complex:
+        """The point of its line that is abreast of another."""
+        return complex(point.real, self.offset) if self.heading.real else complex(self.offset, point.imag)
+
+
+def runs_of(drawn: Line) -> list[Run]:
+    """Alternately level and upright. None at all if the line is slanted or curved."""
+    total = length(drawn)
+    corners = simplify(drawn, clamp(0.06 * total, 5, 7))
+    runs: list[Run] = []
+    slanted = 0.0
+    for a, b in pairwise(corners):
+        step = b - a
+        small, large = sorted((abs(step.real), abs(step.imag)))
+        if small > SLOPE * large + 2:
+            slanted += abs(step)
+        elif large >= min(10.0, total / 3) and large > 0:
+            level = abs(step.real) == large
+            run = Run(complex(step.real / large, 0) if level else complex(0, step.imag / large), 0, large)
+            run.offset = dot(a + b, run.across) / 2
+            if runs and runs[-1].heading == run.heading:
+                last = runs[-1]
+                last.offset = (last.offset * last.length + run.offset * large) / (last.length + large)
+                last.length += large
+            elif runs and runs[-1].heading == -run.heading:
+                if abs(run.offset - runs[-1].offset) > SPACING:
+                    across = run.across * (1 if run.offset > runs[-1].offset else -1)
+                    runs += [Run(across, dot(a, 1j if across.real else 1), abs(run.offset - runs[-1].offset)), run]
+                elif large > runs[-1].length:
+                    runs[-1] = run
+            else:
+                runs.append(run)
+    return runs if slanted <= max(0.22 * total, 14 * (len(runs) > 0)) else []
+
+
+def route_squarely(plans: dict[Edge, list[Run]]) -> None:
+    """Gives each edge its points. They are done together since arrows on one side of a node share it out."""
+    ports = _ports(plans)
+    for edge, runs in plans.items():
+        edge.square = True
+        edge.points = _route(edge, runs, ports.get((edge, 0)), ports.get((edge, 1)))
+
+
+def _ports(plans: dict[Edge, list[Run]]) -> dict[tuple[Edge, int], float]:
+    """The offset at which each end meets its node: the middle of the side, unless another arrow is nearer to it."""
+    sides: defaultdict[tuple[Node, complex], list[tuple[float, Edge, int]]] = defaultdict(list)
+    for edge, runs in plans.items():
+        for end, node in enumerate(edge.ends):
+            if node:
+                run = runs[-end]
+                away = dot(edge.drawn[-end] - node.drawn.centre, run.across)
+                if _beside(node, run, edge.drawn[-end]):
+                    continue
+                sides[node, run.heading * (1 - 2 * end)].append((away, edge, end))
+    ports = {}
+    for (node, heading), ends in sides.items():
+        across = 1j if heading.real else 1 + 0j
+        half = _half_side(node, across)
+        ends.sort(key=lambda item: item[0])
+        middle = min(range(len(ends)), key=lambda index: abs(ends[index][0]))
+        # Two arrows between the same nodes, drawn either side of the middle, stay either side of it.
+        even = (
+            len(ends) == 2
+            and set(ends[0][1].ends) == set(ends[1][1].ends)
+            and all(len(plans[e]) == 1 for _, e, _ in ends)
+        )
+        for index, (away, edge, end) in enumerate(ends):
+            rank = index - (0.5 if even else middle)
+            if rank > 0:
+                away = max(away - ends[middle][0] * (not even), rank * SPACING * (1 + even))
+            elif rank < 0:
+                away = min(away - ends[middle][0] * (not even), rank * SPACING * (1 + even))
+            ports[edge, end] = dot(node.centre, across) + (clamp(away, -half, half) if rank else 0)
+    return ports
+
+
+def _half_side(node: Node, across: complex) -> float:
+    """How far from the middle of a side an arrow may meet it."""
+    half = dot(node.size, across) / 2
+    if node.shape == "slanted" and across == 1:
+        half -= node.slant
+    return max(0.75 * half, half - 8) if node.shape in ("box", "slanted") else 0.7 * half
+
+
+def _beside(node: Node, run: Run, end: complex) -> bool:
+    """Whether the run passes the node by, so that it needs one more elbow to meet it."""
+    return abs(dot(end - node.drawn.centre, run.across)) > dot(node.drawn.size, run.across) / 2 + 8
+
+
+def _route(edge: Edge, runs: list[Run], first: float | None, last: float | None) -> Line:
+    source, target = edge.ends
+    runs = list(runs)
+    if len(runs) == 1 and source and target and first is not None and last is not None:
+        first, last = _common(edge, runs[0], source, target, first, last)
+        if first != last:
+            heading, across = runs[0].heading, runs[0].across
+            halfway = (source.outline_at(heading) + target.outline_at(-heading)) / 2
+            jog = Run(across * (1 if last > first else -1), dot(halfway, 1j if across.real else 1), abs(last - first))
+            runs = [runs[0], jog, Run(heading, last, runs[0].length)]
+    if last is not None:
+        runs[-1].offset = last
+    if first is not None:
+        runs[0].offset = first
+    for end, node, port in ((0, source, first), (1, target, last)):
+        if node and port is None:
+            outward = runs[-end].across * (1 if runs[-end].offset > dot(node.centre, runs[-end].across) else -1)
+            stub = Run(outward * (1 - 2 * end), dot(node.centre, 1j if outward.real else 1), STUB)
+            runs.insert(len(runs) * end, stub)
+    tips = []
+    for end, node in enumerate((source, target)):
+        run = runs[-end]
+        if node is None:
+            tips.append(run.at(edge.drawn[-end]))
+            continue
+        outward = run.heading * (1 - 2 * end)
+        tips.append(node.outline_at(outward, run.at(node.centre)))
+        # The next run must clear the node, unless it is pinned to the node at the other end.
+        pinned = len(runs) == 1 or (len(runs) == 2 and (first, last)[1 - end] is not None)
+        if not pinned:
+            following, sign = runs[1 - 3 * end], outward.real + outward.imag
+            following.offset = sign * max(
+                sign * following.offset, dot(node.centre, outward) + abs(dot(node.size, outward)) / 2 + STUB
+            )
+    elbows = [after.at(before.at(0j)) for before, after in pairwise(runs)]
+    return [tips[0], *elbows, tips[1]]
+
+
+def _common(edge: Edge, run: Run, source: Node, target: Node, first: float, last: float) -> tuple[float, float]:
+    """One offset for both ends of a straight arrow, if their sides overlap. A pointed node chooses first."""
+    choices = [first, last]
+    if (target.shape == "diamond", -dot(target.size, run.across)) > (
+        source.shape == "diamond",
+        -dot(source.size, run.across),
+    ):
+        choices.reverse()
+    for offset in (*choices, (first + last) / 2):
+        if all(
+            abs(offset - dot(node.centre, run.across)) <= _half_side(node, run.across) + 1e-6
+            for node in (source, target)
+        ):
+            return offset, offset
+    return first, last

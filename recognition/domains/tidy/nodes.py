@@ -1,0 +1,193 @@
+"""Sizing and lining up nodes, and setting their labels inside them."""
+
+import math
+import statistics
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from recognition.domains.tidy.lines import Grid, dot
+from recognition.domains.tidy.parts import FONT, RING, ROUND, Edge, Node, Shape, text_size
+
+ALIKE = 1.35
+"""Sides within this ratio of each other become equal. Circles are matched more freely."""
+ALIKE_ROUND = 1.6
+IN_LINE = 0.3
+"""Centres line up if they differ by less than this share of the nodes' mean side."""
+GAP = 26.0
+"""Pixels kept between neighbours for an arrow, where the ink left that much."""
+_NEIGHBOURHOOD = 200.0
+_AXES = (1 + 0j, 1j)
+
+
+def largest_font(shape: Shape, size: complex, lines: list[str]) -> float:
+    """At which the lines fit into such a node."""
+    needed = _needed(shape, size, lines)
+    return min(size.real / needed.real, size.imag / needed.imag)
+
+
+def _needed(shape: Shape, size: complex, lines: list[str]) -> complex:
+    """The least size of node that holds the lines, in ems. A diamond keeps the proportions of `size`."""
+    block = text_size(lines)
+    if shape in ROUND:
+        ring = 2 * RING / FONT if shape == "double_circle" else 0
+        return (math.hypot(block.real, block.imag - 0.3) + 0.5 + ring) * (1 + 1j)
+    if shape == "diamond":
+        aspect = min(max(size.real, 1e-12) / max(size.imag, 1e-12), 100)
+        width = block.real + 0.5 + block.imag * aspect
+        return complex(width, width / max(aspect, 0.01))
+    sides = {"box": 1.0, "slanted": 1.0 + 0.35 * (block.imag + 0.6), "stadium": 0.7 + 0.5 * block.imag}[shape]
+    return block + complex(sides, 0.6)
+
+
+def wrapped(text: str, shape: Shape, size: complex, font: float) -> list[str]:
+    """Long lines are broken at spaces, as little as lets them fit."""
+    best = lines = text.split("\n")
+    longest = max(map(len, lines))
+    for parts in (2, 3, 4, 6, 9, 14):
+        if longest < 8 * parts or largest_font(shape, size, best) >= 0.8 * font:
+            break
+        width = longest // parts + 4
+        broken = [part for line in lines for part in textwrap.wrap(line, width, break_long_words=False) or [""]]
+        if largest_font(shape, size, broken) > largest_font(shape, size, best):
+            best = broken
+    return best
+
+
+def arrange(nodes: list[Node], edges: list[Edge]) -> None:
+    """Nodes stay near their ink, so that the tidy drawing can lie over it and stays calm while it grows."""
+    neighbours = list(_neighbours(nodes))
+    _match_sizes(nodes)
+    joined = [(edge.source, edge.target) for edge in edges if edge.source and edge.target]
+    for axis in _AXES:
+        _line_up(nodes, joined, neighbours, axis)
+    for first, second in neighbours:
+        _keep_apart(first, second)
+    for node in nodes:
+        _set_labels(node)
+
+
+def _lines(node: Node) -> list[str]:
+    return [line for label in node.labels for line in label.lines]
+
+
+def _neighbours(nodes: list[Node]) -> Iterator[tuple[Node, Node]]:
+    grid: Grid[Node] = Grid()
+    for node in nodes:
+        for other in grid.meeting(node.drawn.grown(_NEIGHBOURHOOD)):
+            yield other, node
+        grid.add(node.drawn, node)
+
+
+def _match_sizes(nodes: list[Node]) -> None:
+    alike: defaultdict[str, list[Node]] = defaultdict(list)
+    for node in nodes:
+        alike["circle" if node.shape in ROUND else node.shape].append(node)
+    for shape, group in alike.items():
+        least = [FONT * _needed(node.shape, node.size, _lines(node)) if node.labels else 0j for node in group]
+        widths, heights = (
+            _matched(
+                [dot(node.size, axis) for node in group],
+                [dot(size, axis) for size in least],
+                ALIKE_ROUND if shape == "circle" else ALIKE,
+            )
+            for axis in _AXES
+        )
+        for node, width, height in zip(group, widths, heights, strict=True):
+            node.size = complex(width, height)
+
+
+def _matched(drawn: list[float], least: list[float], ratio: float) -> list[float]:
+    """Splits the sorted sides at their widest gap until each run is within the ratio."""
+    sides = [max(pair) for pair in zip(drawn, least, strict=True)]
+    waiting = [sorted(range(len(sides)), key=sides.__getitem__)]
+    while waiting:
+        run = waiting.pop()
+        if sides[run[-1]] > ratio * sides[run[0]]:
+            # Cuts near the middle are favoured, which also keeps evenly spread sides from costing n².
+            cut = max(
+                range(1, len(run)), key=lambda k: (sides[run[k]] / sides[run[k - 1]] - 1) * min(k, len(run) - k) ** 0.5
+            )
+            waiting += [run[:cut], run[cut:]]
+        else:
+            common = max(statistics.fmean(sides[index] for index in run), *(least[index] for index in run))
+            for index in run:
+                sides[index] = common
+    return sides
+
+
+def _line_up(
+    nodes: list[Node], joined: list[tuple[Node, Node]], neighbours: list[tuple[Node, Node]], axis: complex
+) -> None:
+    """Merges rows or columns, first those that an arrow joins, as long as no node has to move far."""
+    place = {node: dot(node.drawn.centre, axis) for node in nodes}
+    side = {node: min(dot(node.size, axis), 1.6 * dot(node.size, 1j / axis if axis == 1 else 1)) for node in nodes}
+    rows = {node: _Row([node], place[node], place[node], side[node]) for node in nodes}
+    for pairs, ease in ((joined, 1.5), (neighbours, 1.0)):
+        for first, second in sorted(pairs, key=lambda pair: abs(place[pair[0]] - place[pair[1]])):
+            offset, apart = abs(place[first] - place[second]), abs(first.drawn.centre - second.drawn.centre)
+            if offset > ease * IN_LINE * (side[first] + side[second]) / 2 or offset > 0.45 * apart:
+                continue
+            small, large = sorted((rows[first], rows[second]), key=lambda row: len(row.nodes))
+            low, high, sides = min(small.low, large.low), max(small.high, large.high), small.sides + large.sides
+            if small is not large and high - low <= 2.5 * IN_LINE * sides / (len(small.nodes) + len(large.nodes)):
+                large.nodes += small.nodes
+                large.low, large.high, large.sides = low, high, sides
+                rows.update(dict.fromkeys(small.nodes, large))
+    for row in {id(row): row for row in rows.values()}.values():
+        middle = statistics.median(place[node] for node in row.nodes)
+        for node in row.nodes:
+            node.centre = complex(middle, node.centre.imag) if axis == 1 else complex(node.centre.real, middle)
+
+
+class _Row:
+    """Nodes in line, the range of their drawn centres and the sum of their sides."""
+
+    def __init__(self, nodes: list[Node], low: float, high: float, sides: float) -> None:
+        self.nodes, self.low, self.high, self.sides = nodes, low, high, sides
+
+
+def _keep_apart(first: Node, second: Node) -> None:
+    """Takes back growth that would crowd a neighbour. The label's type then gives way instead."""
+
+    def gap(axis: complex, a: complex, a_size: complex, b: complex, b_size: complex) -> float:
+        return abs(dot(a - b, axis)) - dot(a_size + b_size, axis) / 2
+
+    if first.shape in ROUND and second.shape in ROUND:
+        axis = 1 + 0j
+        before = abs(first.drawn.centre - second.drawn.centre) - dot(first.drawn.size + second.drawn.size, 1 + 1j) / 4
+        now = abs(first.centre - second.centre) - (first.size + second.size).real / 2
+    else:
+        now, axis = max(
+            ((gap(a, first.centre, first.size, second.centre, second.size), a) for a in _AXES), key=lambda g: g[0]
+        )
+        if now >= GAP:
+            return
+        drawn = (first.drawn.centre, first.drawn.size, second.drawn.centre, second.drawn.size)
+        before, axis = max(((gap(a, *drawn), a) for a in _AXES), key=lambda g: g[0])
+        now = gap(axis, first.centre, first.size, second.centre, second.size)
+    lacking = min(GAP, 0.8 * before) - now
+    if before <= 0 or lacking <= 0:
+        return
+    grown = [
+        max(dot(node.size - node.drawn.size, axis), 0) + 0.1 * dot(node.drawn.size, axis) + 1e-9
+        for node in (first, second)
+    ]
+    for node, growth in zip((first, second), grown, strict=True):
+        loss = min(
+            2 * lacking * growth / sum(grown), growth + 0.2 * dot(node.drawn.size, axis), 0.95 * dot(node.size, axis)
+        )
+        node.size -= loss * (1 + 1j if node.shape in ROUND else axis)
+
+
+def _set_labels(node: Node) -> None:
+    if not node.labels:
+        return
+    font = min(FONT, largest_font(node.shape, node.size, _lines(node)))
+    # Rounding must not make one label a hair smaller than the rest.
+    font = FONT if font > 0.97 * FONT else font
+    top = node.centre - 0.5j * font * text_size(_lines(node)).imag
+    for label in node.labels:
+        label.font = font
+        label.centre = top + 0.5j * label.size.imag
+        top += 1j * label.size.imag

@@ -1,0 +1,68 @@
+"""What all pictures share: the tidy drawing, cropped, on a light page that is measured in pixels."""
+
+import math
+from dataclasses import dataclass
+
+from recognition.domains.tidy.scene import ink_scene
+from recognition.ink.document import Caption, Document, Scene
+
+INK = "#1f2933"
+PAPER = "#ffffff"
+DOUBT = "#b45309"
+LINE_WIDTH = 1.6
+"""In pixels. The ink's units are arbitrary, so a page's scale comes from the width of its lines."""
+_MARGIN = 12
+
+
+@dataclass(frozen=True)
+class Page:
+    """The ink's point (left, top) is the page's origin, and one unit of ink is `scale` pixels."""
+
+    scene: Scene
+    left: float
+    top: float
+    scale: float
+    width: int
+    height: int
+
+    def captions(self) -> list[Caption]:
+        return [
+            {
+                **caption,
+                "x": (caption["x"] - self.left) * self.scale,
+                "y": (caption["y"] - self.top) * self.scale,
+                "size": caption["size"] * self.scale,
+            }
+            for caption in self.scene["captions"]
+        ]
+
+    @staticmethod
+    def lines(caption: Caption) -> list[tuple[str, float]]:
+        """Each line of a caption, with the y of its baseline."""
+        lines = caption["text"].split("\n")
+        middle = (len(lines) - 1) / 2
+        return [
+            (line, caption["y"] + caption["size"] * (1.2 * (row - middle) + 0.35)) for row, line in enumerate(lines)
+        ]
+
+
+def scene_of(result: Document) -> Scene:
+    """A labelled document is tidied here, and bare ink is shown as it is."""
+    if "tidy" in result:
+        return result["tidy"]
+    from recognition.domains import DOMAINS
+
+    domain = DOMAINS.get(result.get("domain", ""))
+    if domain is None or "symbols" not in result:
+        return ink_scene(result)
+    interpreted = result.copy()
+    domain.interpret(interpreted)
+    return domain.draw(interpreted)
+
+
+def page_of(result: Document) -> Page:
+    scene = scene_of(result)
+    left, top, right, bottom = scene["box"]
+    scale = LINE_WIDTH / (scene["line_width"] or 1)
+    width, height = (math.ceil(side * scale) + 2 * _MARGIN for side in (right - left, bottom - top))
+    return Page(scene, left - _MARGIN / scale, top - _MARGIN / scale, scale, width, height)

@@ -1,0 +1,73 @@
+"""Choosing a reader by a file's content."""
+
+import re
+
+from recognition.formats import excalidraw, inkml, native, packed, xmlio, xournal
+from recognition.ink.document import Document, InkError
+from recognition.ink.validate import MAX_UPLOAD_BYTES, clean, located
+
+ACCEPTED = (
+    "Sketchweb reads pen strokes from InkML (.inkml, .ink, .xml), Excalidraw (.excalidraw), "
+    "Xournal++ (.xopp, .xoj) and its own JSON (.json, .jsonl)."
+)
+SUFFIXES = (".inkml", ".ink", ".xml", ".paper", ".excalidraw", ".xopp", ".xoj", ".json", ".jsonl", ".gz")
+"""For a file picker. Reading pays no attention to them."""
+
+# Byte-order marks, and the zero bytes of UTF-16, come before the first character.
+_FIRST_MARK = re.compile(rb"[\xef\xbb\xbf\xff\xfe\0\s]*(.?)", re.DOTALL)
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL)
+
+
+def read(data: bytes, name: str = "", limit: int | None = MAX_UPLOAD_BYTES) -> list[Document]:
+    """The checked documents of a file, at least one. `left_out` in each says what was not ink.
+
+    `name` is only for messages. `limit` is in bytes, before and after unpacking; None lifts it.
+    """
+    with located(name):
+        data = packed.unpack(packed.check_size(data, limit), limit)
+        match = _FIRST_MARK.match(data)
+        first = match[1] if match else b""
+        if first == b"<":
+            return [clean(_read_xml(data))]
+        if first in (b"{", b"["):
+            return _read_json(data)
+        if not first:
+            raise _refusal("The file is empty.")
+        if _PICTURE.match(data):
+            raise _refusal("This is a photo or another picture, which has no pen strokes.")
+        if data.startswith(b"%PDF"):
+            raise _refusal("This is a PDF, which has no pen strokes.")
+        if data.startswith(packed.ZIP):
+            raise _refusal("This is a zip archive. Unpack it and open the ink files inside.")
+        raise _refusal("This kind of file is not known.")
+
+
+def _refusal(cause: str) -> InkError:
+    return InkError(f"{cause} {ACCEPTED}")
+
+
+def _read_xml(data: bytes) -> Document:
+    root = xmlio.parse(data)
+    if root.tag in xournal.ROOTS:
+        return xournal.read(root)
+    if next(root.iter("ink"), None) is not None:
+        return inkml.read(root)
+    if root.tag == "svg":
+        raise _refusal("This is an SVG picture, which has no pen strokes.")
+    raise _refusal(f"This XML (<{root.tag[:40]}>) holds no ink.")
+
+
+def _read_json(data: bytes) -> list[Document]:
+    found = []
+    for line, value in native.values(data):
+        listed = isinstance(value, list)
+        for place, item in enumerate(value if listed else [value]):
+            with located(f"item {place}" if listed else f"line {line}" if found else ""):
+                if excalidraw.owns(item):
+                    item = excalidraw.read(item)
+                elif not isinstance(item, dict) or "strokes" not in item:
+                    raise _refusal('This JSON has no "strokes".')
+                found.append(clean(item))
+    if not found:
+        raise _refusal("The file holds no drawing.")
+    return found
