@@ -124,7 +124,7 @@ def arrow(hand: Hand, style: ArrowStyle, shaft: Ink, source: Mark | None, target
         shaft = [line[::-1] if rng.random() < style.backwards else line for line in shaft]
     return Mark(
         "arrow" if source else "initial_arrow",
-        shaft + head,
+        [hand.hooked(line) for line in shaft + head],
         afterthoughts=len(head),
         source=source,
         target=target,

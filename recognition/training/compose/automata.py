@@ -95,8 +95,9 @@ class _Drawing:
         names = [hand.write(s.name, style.name_height * RADIUS) if s.name else [] for s in machine.states]
         sizes = [self._size(state, name) for state, name in zip(machine.states, names, strict=True)]
         places = [state.at for state in machine.states]
+        least = (0.7 + 0.7 * style.label_height) * RADIUS
         clear = [
-            (max(sizes[i].real, sizes[i].imag) / 2 + max(sizes[j].real, sizes[j].imag) / 2 + 0.7 * RADIUS) / abs(a - b)
+            (max(sizes[i].real, sizes[i].imag) / 2 + max(sizes[j].real, sizes[j].imag) / 2 + least) / abs(a - b)
             for i, a in enumerate(places)
             for j, b in enumerate(places[:i])
         ]

@@ -131,7 +131,8 @@ def random_chart(rng: np.random.Generator) -> Chart:
         for _ in range(weighted(rng, {0: 2.5, 1: 5, 2: 2, 3: 0.6})):
             if cell in nodes:
                 break
-            last = add(weighted(rng, kinds), cell, last)
+            # Decisions within branches are rarer, or large charts would grow into tangles.
+            last = add(weighted(rng, kinds | {"decision": 3 / len(forks) ** 2}), cell, last)
             if last.kind == "decision":
                 forks.append((last, place))
             cell += way if rng.random() < 0.75 else side

@@ -1,6 +1,6 @@
 """Draws flowcharts, in layouts that no corpus has."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -214,6 +214,10 @@ def compose(source: Source, rng: np.random.Generator) -> Document:
     """A random flowchart with its truth. An arrow that ends on another has that one's target."""
     style = Style.random(rng)
     page = draw(random_chart(rng), source.hand(rng), style)
+    if rng.random() < 0.025 and (arrows := [mark for mark in page.marks if mark.path is not None]):
+        # A drawing may begin with an arrow. The first never ends on another, so it has a head.
+        page.marks = [replace(arrows[0], source=None, target=None)]
+        return page.document(drawing_order(page.marks, Habits(), rng))
     fussy = weighted(rng, {0.0: 6, 0.06: 3, 0.35: 1})
     for mark in page.marks:
         if mark.kind != TEXT and rng.random() < (fussy / 3 if mark.target else fussy):

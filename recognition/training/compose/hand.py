@@ -36,12 +36,12 @@ _SINES = np.sin(np.pi * np.outer(fractions(48), _WAVES))
 
 
 class Hand:
-    """`mess` scales every error of the hand: 0.3 is careful and 1.6 hasty. Without it, it is random."""
+    """`mess` scales every error of the hand: 0.3 is careful and 1.7 hasty. Without it, it is random."""
 
     def __init__(self, rng: np.random.Generator, tool: Tool = "pen", mess: float | None = None) -> None:
         self.rng = rng
         self.tool = tool
-        self.mess = log_uniform(rng, 0.5, 1.6) if mess is None else mess
+        self.mess = log_uniform(rng, 0.7 if tool == "mouse" else 0.5, 1.7) if mess is None else mess
         self.slant = rng.normal(0.05, 0.1 * self.mess)
         self.letter_width = rng.uniform(0.85, 1.25)
         self.letter_gap = rng.uniform(0.1, 0.3)
@@ -49,6 +49,10 @@ class Hand:
         self.round_ends = rng.random() < 0.5
         self.lifts = weighted(rng, {0.0: 6 if tool == "mouse" else 2, 0.4: 2, 0.7: 2, 1.0: 2})
         """The chance of lifting the pen at a corner."""
+        self.hooks = self.mess * rng.random() * (tool == "pen" and self.mess > 0.7)
+        """The chance of a flick where the pen lands or lifts."""
+        self.blunt = rng.uniform(0, 0.3) * (self.mess > 0.7)
+        """How much of a corner is cut when the pen goes round it."""
         self._forms: dict[str, Ink] = {}
 
     def glyph(self, character: str) -> Ink:
@@ -92,7 +96,7 @@ class Hand:
         """How a line of length 1 along the x axis strays: 48 offsets, 0 at both ends."""
         falloff = 1.0 if self.tool == "mouse" else 1.6
         strays: Floats = _SINES @ (self.rng.normal(size=len(_WAVES)) / _WAVES**falloff)
-        return strays * (0.014j * self.mess)
+        return strays * (1j * self.mess * (0.018 if self.tool == "mouse" else 0.014))
 
     def line(self, path: Line) -> Line:
         """A straight or smoothly curved path, as this hand follows it."""
@@ -112,11 +116,18 @@ class Hand:
         ink: Ink = []
         for start, end in pairwise(corners):
             if ink and self.rng.random() >= lifts:
-                ink[-1] = np.concatenate([ink[-1], self.line(np.array([start, end]))[1:]])
+                before, after = ink[-1], self.line(np.array([start, end]))
+                corner = start + self.blunt * (before[-2] + after[1] - 2 * start)
+                ink[-1] = np.concatenate([before[:-1], [corner], after[1:]])
                 continue
             miss = min(2.0, 0.04 * abs(end - start)) * self.mess if ink else 0
             ink.append(self.line(np.array([start + scatter(self.rng, miss), end])))
         return ink
+
+    def hooked(self, line: Line) -> Line:
+        """The stroke, perhaps with a flick at either end."""
+        start, end = ([line[i] + scatter(self.rng, 1.5)] if self.rng.random() < self.hooks / 2 else [] for i in (0, -1))
+        return np.concatenate([start, line, end]) if start or end else line
 
     def ring(self, size: complex, squareness: float = 2) -> Line:
         """An ellipse in one stroke, round the origin. A higher `squareness` fills out its corners."""
@@ -147,7 +158,7 @@ class Hand:
         if len(ink) > 1:
             # Sides drawn apart mostly run rightwards and downwards, whichever way round the first went.
             ink = [line[::-1] if ((line[-1] - line[0]) * (1 - 1j)).real < 0 else line for line in ink]
-        return ink
+        return [self.hooked(line) for line in ink]
 
     def _stadium(self, size: complex) -> Line:
         radius = size.imag / 2

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognition.ink.document import TEXT, Document, Symbol
-from recognition.ink.geometry import stroke_of
+from recognition.ink.geometry import Floats, stroke_of
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import Ink, Line, along, extent, log_uniform, spaced, to_points, turn
+from recognition.training.compose.lines import Ink, Line, along, extent, log_uniform, spaced, stretched, to_points, turn
+
+_PATCH = (np.linspace(-0.5, 0.5, 9) + 1j * np.linspace(-0.5, 0.5, 5)[:, None]).ravel()
 
 
 @dataclass(eq=False)
@@ -42,8 +44,9 @@ class Page:
         if mark.kind != TEXT:
             dots = [spaced(line, 3 + int(along(line)[-1] / 8)) for line in mark.ink]
         elif mark.owner is None or mark.owner.target is not None:
+            # Writing claims a margin, or two labels side by side would read as one.
             middle, size = extent(mark.ink)
-            dots = [*mark.ink, np.array([middle - size / 2, middle, middle + size / 2])]
+            dots = [middle + stretched(_PATCH, size + min(size.imag, 25) * (0.9 + 0.5j))]
         else:
             return mark  # A node's outline already stands in for its label.
         first = len(self._dots)
@@ -54,30 +57,36 @@ class Page:
     def extent(self) -> tuple[complex, complex]:
         return extent([self._dots])
 
-    def room(self, at: complex, size: complex, but: Mark | None = None) -> float:
-        """How far a box is from the ink of every symbol but one."""
+    def _distances(self, at: complex, size: complex) -> Floats:
         x = np.maximum(abs(self._dots.real - at.real) - size.real / 2, 0)
         y = np.maximum(abs(self._dots.imag - at.imag) - size.imag / 2, 0)
-        squares = x * x + y * y
+        return np.sqrt(x * x + y * y)
+
+    def room(self, at: complex, size: complex, but: Mark | None = None) -> float:
+        """How far a box is from the ink of every symbol but one."""
+        distances = self._distances(at, size)
         if but is not None:
-            squares[self._spans[but]] = np.inf
-        return float(np.sqrt(squares.min()))
+            distances[self._spans[but]] = np.inf
+        return float(distances.min())
 
     def label(self, owner: Mark, text: str, ink: Ink, places: Iterable[tuple[complex, complex]], gap: float) -> None:
         """Write beside an arrow, at the first place that is plainly nearer to it than to anything else.
 
-        A place is a point of the shaft and a direction away from it. Failing all, the roomiest is taken.
+        A place is a point of the shaft and a direction away from it. Failing all, the roomiest is taken,
+        unless it is nearer to other ink: no reader could tell whose that label was, so it is left out.
         """
         _, size = extent(ink)
-        best, most = 0j, -1.0
+        best, most = 0j, -np.inf
         for point, away in places:
             at = point + away * (gap + (abs(away.real) * size.real + abs(away.imag) * size.imag) / 2)
-            room = self.room(at, size, but=owner) if self.room(at, size) > 0.3 * gap else 0
-            if room > most:
-                best, most = at, room
-            if room > 1.2 * gap + 2:
+            own = self._distances(at, size)[self._spans[owner]].min()
+            lead = self.room(at, size, but=owner) - max(own, gap) - 100 * (own < 0.3 * gap)
+            if lead > most:
+                best, most = at, lead
+            if lead > 0.5 * gap + 3:
                 break
-        self.add(Mark(TEXT, [line + best for line in ink], text=text, owner=owner))
+        if most > -0.3 * gap:
+            self.add(Mark(TEXT, [line + best for line in ink], text=text, owner=owner))
 
     def document(self, order: Order, thinning: float = 0) -> Document:
         """The strokes as a device would report them, with their truth."""
