@@ -66,7 +66,12 @@ class Encoder(nn.Module):
     """`domains` maps each domain's name to its kinds, in the order of the outputs."""
 
     def __init__(
-        self, domains: dict[str, list[str]], width: int = 160, pair_width: int = 48, layers: int = 6, dropout: float = 0.1
+        self,
+        domains: dict[str, list[str]],
+        width: int = 160,
+        pair_width: int = 48,
+        layers: int = 6,
+        dropout: float = 0.1,
     ) -> None:
         super().__init__()
         self.config: dict[str, Any] = {"domains": domains, "width": width, "pair_width": pair_width, "layers": layers}

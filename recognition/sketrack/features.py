@@ -101,7 +101,9 @@ def build_graph(samples: Tensor, listed: Tensor, drawing: Tensor) -> Graph:
     return Graph(shapes, strokes, window, steps, near, real, pairs)
 
 
-def _pair_features(samples: Tensor, near: Tensor, boxes: Tensor, size: Tensor, scale: Tensor, heading: Tensor) -> Tensor:
+def _pair_features(
+    samples: Tensor, near: Tensor, boxes: Tensor, size: Tensor, scale: Tensor, heading: Tensor
+) -> Tensor:
     """Every tensor here ends in (n, k), and x and y come first: a last axis of two is several times slower."""
 
     def both(values: Tensor) -> tuple[Tensor, Tensor]:
@@ -125,7 +127,9 @@ def _pair_features(samples: Tensor, near: Tensor, boxes: Tensor, size: Tensor, s
     least, most = torch.minimum(my_box, their_box), torch.maximum(my_box, their_box)
     middle, joint = ((least[:2] + most[2:]) / 2)[:, None], norm(most[2:] - least[:2]) + 0.03 * unit
     mine, theirs = mine[:, ::2], theirs[:, ::2]
-    gap = torch.cat([norm(mine[:, 1:-1, None] - theirs[:, None, 1:-1]).flatten(0, 1), end_gaps]).amin(dim=0, keepdim=True)
+    gap = torch.cat([norm(mine[:, 1:-1, None] - theirs[:, None, 1:-1]).flatten(0, 1), end_gaps]).amin(
+        dim=0, keepdim=True
+    )
     lengths = torch.cat([end_gaps, end_to_end, gap, their_box - my_box, least[2:] - most[:2]])
 
     # Eq. 1 and 2 over the two strokes' directions: the share that differ, and the Euclidean distance.
@@ -136,15 +140,19 @@ def _pair_features(samples: Tensor, near: Tensor, boxes: Tensor, size: Tensor, s
 
     offset = near - torch.arange(len(near), device=near.device)[:, None]
     in_order = [offset == step for step in (-3, -2, -1, 1, 2, 3)]
-    return torch.cat(
-        [
-            ((mine - middle) * (3 / joint)).flatten(0, 1),
-            ((theirs - middle) * (3 / joint)).flatten(0, 1),
-            _squash(torch.cat([to_them.flatten(0, 1), to_me.flatten(0, 1), lengths]) / unit),
-            _squash(lengths / torch.minimum(my_size, their_size)) * 0.7,
-            their_place,
-            my_place,
-            torch.stack([(their_size / my_size).log().clamp(-5, 5), p_distance, euclidean]),
-            torch.stack([*in_order, offset.abs() <= 8]).float(),
-        ]
-    ).permute(1, 2, 0).contiguous()
+    return (
+        torch.cat(
+            [
+                ((mine - middle) * (3 / joint)).flatten(0, 1),
+                ((theirs - middle) * (3 / joint)).flatten(0, 1),
+                _squash(torch.cat([to_them.flatten(0, 1), to_me.flatten(0, 1), lengths]) / unit),
+                _squash(lengths / torch.minimum(my_size, their_size)) * 0.7,
+                their_place,
+                my_place,
+                torch.stack([(their_size / my_size).log().clamp(-5, 5), p_distance, euclidean]),
+                torch.stack([*in_order, offset.abs() <= 8]).float(),
+            ]
+        )
+        .permute(1, 2, 0)
+        .contiguous()
+    )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from torch import Tensor
 
-from recognition.ink.geometry import Points, at_fractions
+from recognition.ink.geometry import Floats, Points, at_fractions
 
 SAMPLES = 32
 _EVEN = np.linspace(0, 1, SAMPLES)
@@ -32,11 +32,19 @@ def sample(line: Points) -> Points:
     return at_fractions(line, PLACES)
 
 
-def normalise(samples: NDArray[np.floating]) -> Samples:
-    """Bring the ink near the origin and to a median stroke size near 1, where float32 is exact enough."""
-    sizes = np.linalg.norm(np.ptp(samples, axis=1), axis=1)
-    unit = np.median(sizes[sizes > 0]) if sizes.any() else 1.0
-    return ((samples - samples[0, 0]) / unit).astype(np.float32)
+def frame(samples: Floats) -> tuple[Floats, float]:
+    """An origin on the ink and the median size of its strokes. The page has no part in either."""
+    sizes = np.hypot(np.ptp(samples[..., 0], axis=1), np.ptp(samples[..., 1], axis=1))
+    if not sizes.any():
+        return samples[0, 0], float(np.ptp(samples[:, 0], axis=0).max()) or 1.0
+    # The second term keeps the squares of coordinates finite, whatever is drawn.
+    return samples[0, 0], max(float(np.median(sizes[sizes > 0])), 1e-9 * float(np.abs(samples - samples[0, 0]).max()))
+
+
+def normalise(samples: Floats) -> Samples:
+    """The ink in its own frame, where float32 is exact enough."""
+    origin, unit = frame(samples)
+    return ((samples - origin) / unit).astype(np.float32)
 
 
 def shortlist(samples: Samples) -> Indices:

@@ -38,7 +38,9 @@ def restyle(document: Document, rng: Generator) -> Document:
     return {**document, "strokes": [stroke_of(line, 5) for line in lines], "symbols": symbols}
 
 
-def _lift_elsewhere(symbol: Symbol, pieces: list[list[Points]], joining: float, breaking: float, rng: Generator) -> None:
+def _lift_elsewhere(
+    symbol: Symbol, pieces: list[list[Points]], joining: float, breaking: float, rng: Generator
+) -> None:
     rows = sorted(symbol["strokes"])
     if "target" not in symbol and symbol["kind"] in ("process", "data", "decision", "terminator"):
         for row in rows[1:]:

@@ -49,8 +49,13 @@ def make_example(document: Document, kinds: list[str]) -> Example:
         # People do not agree on where one wire ends, so each stroke of wire stands alone.
         symbol[rows] = len(symbols) + np.array(rows) if s["kind"] == WIRE else place
         if "source" in s or "target" in s:
-            source[rows], target[rows] = number.get(s.get("source", ""), NOTHING), number.get(s.get("target", ""), NOTHING)
-            tail[rows] = _tail(samples, rows, *(symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target)))
+            source[rows], target[rows] = (
+                number.get(s.get("source", ""), NOTHING),
+                number.get(s.get("target", ""), NOTHING),
+            )
+            tail[rows] = _tail(
+                samples, rows, *(symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target))
+            )
         if "owner" in s:
             owner[rows] = number.get(s["owner"], UNKNOWN)
         elif document["domain"] != "circuit":

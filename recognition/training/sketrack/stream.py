@@ -37,7 +37,9 @@ def collate(examples: Sequence[Example], domains: Sequence[str]) -> Batch:
     starts = np.cumsum([0, *counts])
     names = ("samples", "kind", "symbol", "source", "target", "owner", "tail", "split")
     arrays = {name: np.concatenate([getattr(example, name) for example in examples]) for name in names}
-    arrays["listed"] = np.concatenate([shortlist(e.samples) + start for e, start in zip(examples, starts, strict=False)])
+    arrays["listed"] = np.concatenate(
+        [shortlist(e.samples) + start for e, start in zip(examples, starts, strict=False)]
+    )
     arrays["drawing"] = np.repeat(np.arange(len(examples)), counts)
     arrays["domain"] = np.repeat([domains.index(example.domain) for example in examples], counts)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}

@@ -14,6 +14,7 @@ from torch.utils.data import DataLoader
 from recognition.ink.document import OTHER, TEXT
 from recognition.sketrack.encoder import Encoder, Logits
 from recognition.sketrack.features import Graph, build_graph
+from recognition.training.muon import Muon
 from recognition.training.sketrack.examples import UNKNOWN
 from recognition.training.sketrack.stream import Batch, Source, Stream
 
@@ -29,8 +30,8 @@ class Schedule:
     seconds: float = math.inf
     strokes: int = 1000
     """The size of a batch."""
-    rate: float = 1.5e-3
-    decay: float = 0.05
+    rate: float = 2e-3
+    decay: float = 0.1
     workers: int = 0
     fresh: float = 0.3
     seed: int = 0
@@ -66,7 +67,9 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
     errors = F.binary_cross_entropy_with_logits(links, torch.stack(truth, dim=2) * 0.998 + 0.001, reduction="none")
     kinds = logits.kinds[rows, domain].log_softmax(dim=1)
     # Smoothed over the domain's own kinds only.
-    kind_errors = -0.99 * kinds.gather(1, kind.clamp(min=0)[:, None])[:, 0] - 0.001 * (kinds * ~encoder.absent[domain]).sum(1)
+    kind_errors = -0.99 * kinds.gather(1, kind.clamp(min=0)[:, None])[:, 0] - 0.001 * (
+        kinds * ~encoder.absent[domain]
+    ).sum(1)
     tail = F.binary_cross_entropy_with_logits(logits.tail, batch["tail"].clamp(min=0).float(), reduction="none")
     return {
         "kind": _mean(kind_errors, weight * (kind >= 0)),
@@ -93,11 +96,11 @@ def train_encoder(
     on_gpu = device.type == "cuda"
     stream = Stream(sources, encoder.domains, schedule.strokes, schedule.seed, schedule.fresh)
     loader = DataLoader(stream, batch_size=None, num_workers=schedule.workers, pin_memory=on_gpu)
-    groups = [
-        {"params": [p for p in encoder.parameters() if p.ndim > 1], "weight_decay": schedule.decay},
-        {"params": [p for p in encoder.parameters() if p.ndim == 1], "weight_decay": 0.0},
-    ]
-    optimiser = torch.optim.AdamW(groups, lr=schedule.rate, betas=(0.9, 0.98), fused=True)
+    # Muon suits the hidden matrices; vectors, convolutions and the thin output layers take AdamW.
+    matrices = [p for p in encoder.parameters() if p.ndim == 2 and min(p.shape) >= 48]
+    rest = [p for p in encoder.parameters() if not any(p is matrix for matrix in matrices)]
+    muon = Muon(matrices, schedule.decay)
+    adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     started = saved = time.monotonic()
     encoder.train()
     for step, batch in enumerate(loader):
@@ -105,17 +108,18 @@ def train_encoder(
         done = max(step / schedule.steps, (now - started) / schedule.seconds)
         if done >= 1:
             break
-        for group in optimiser.param_groups:
-            group["lr"] = schedule.rate * min((step + 1) / min(150, schedule.steps / 10), 1, 1.4 * (1 - done))
+        rate = schedule.rate * min((step + 1) / min(100, schedule.steps / 10), 1, 1.4 * (1 - done))
+        adam.param_groups[0]["lr"] = rate
         batch = {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
         graph = graph_of(batch)
         with torch.autocast(device.type, torch.bfloat16, enabled=on_gpu):
             logits = encoder(graph)
         losses = losses_of(encoder, logits, graph, batch)
-        optimiser.zero_grad()
+        encoder.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
-        optimiser.step()
+        muon.step(rate)
+        adam.step()
         if step % (100 if on_gpu else 5) == 0:
             progress(done, {"step": step} | {name: loss.item() for name, loss in losses.items()})
         if now - saved > 60:

@@ -1,0 +1,149 @@
+"""The connector detector (§4.4.2): which nodes an arrow candidate could join, and how well."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.special import log_expit
+
+from recognition.domains.base import Domain
+from recognition.sketrack.arrowheads import Course, follow
+from recognition.sketrack.constraints import Ends, Group
+from recognition.sketrack.encoder import JOINS, SOURCE, TARGET
+from recognition.sketrack.neighbours import Samples
+from recognition.sketrack.opinion import Opinion
+from recognition.sketrack.settings import Settings
+
+Evidence = dict[Group, float]
+"""For each node near an arrow, the chance that it is at one end."""
+
+LEAST_EVIDENCE = 0.01
+REVERSED = 0.03
+"""The share of the evidence for one end that counts for the other, so that a clear head can turn an arrow round."""
+
+
+@dataclass(frozen=True)
+class Connection:
+    """`source` and `target` are strokes of the nodes at the ends."""
+
+    kind: str
+    source: int | None
+    target: int | None
+    course: Course
+    score: float
+
+
+class ConnectorDetector:
+    """`groups` is the greedy reading of the drawing, which only serves to gather evidence."""
+
+    def __init__(
+        self, samples: Samples, opinion: Opinion, groups: list[Group], domain: Domain, settings: Settings
+    ) -> None:
+        self.opinion, self.domain, self.settings = opinion, domain, settings
+        self.lines = samples[..., 0].astype(np.float64) + 1j * samples[..., 1]
+        self.node_chance = opinion.chance(domain.nodes).tolist()
+        self.group_of = {stroke: group for group in groups for stroke in group}
+        self._evidence: dict[Group, dict[int, Evidence]] = {}
+
+    def connections(self, arrow: Group, kinds: tuple[str, ...], told: Ends | None) -> list[Connection]:
+        """Every likely reading of the candidate, best first. One of them needs no node."""
+        courses = self._courses(arrow)
+        evidence = self._gather(arrow)
+        targets, merges = self._targets(arrow, depth=2)
+        if told:
+            return sorted((self._as_told(kind, told, courses) for kind in kinds), key=lambda c: -c.score)
+        tails = self._options(evidence[SOURCE], targets, courses, 0, {})
+        tips = self._options(targets, evidence[SOURCE], courses, -1, merges)
+        found = []
+        for kind in kinds:
+            loose = 0 if kind in self.domain.sourceless else self.settings.loose_end
+            starts = {None: tails[None]} if kind in self.domain.sourceless else tails
+            for source, target in product(starts, tips):
+                fits = [a + b + course[1] for a, b, course in zip(tails[source], tips[target], courses, strict=True)]
+                best = max(range(len(fits)), key=fits.__getitem__)
+                cost = loose * (source is None) + self.settings.loose_end * (target is None)
+                if source is not None and source == target and not self.domain.loops:
+                    cost += self.settings.unexpected_loop
+                found.append(Connection(kind, source, target, courses[best][0], fits[best] - cost))
+        return sorted(found, key=lambda connection: -connection.score)
+
+    def _courses(self, arrow: Group) -> list[tuple[Course, float]]:
+        """The likeliest few ways to run the shaft. The best scores 0: a head may be yet to come."""
+        lines = [self.lines[stroke] for stroke in arrow]
+        odds = self.opinion.tail[list(arrow)]
+        order = np.argsort(-odds, axis=None, kind="stable")[:4].tolist()
+        courses = [follow(lines, divmod(end, 2)) for end in order if odds.flat[end] > odds.max() - 9 or end == order[1]]
+        head_weight = self.settings.head_weight * self.settings.arrowheads
+        scores = [self.settings.tail_weight * log_expit(odds[c.tail]) + head_weight * math.log(c.head) for c in courses]
+        return [(course, float(score - max(scores))) for course, score in zip(courses, scores, strict=True)]
+
+    def _gather(self, arrow: Group) -> dict[int, Evidence]:
+        """The encoder's links from the arrow's strokes, pooled over each group that they reach."""
+        if arrow not in self._evidence:
+            members = list(arrow)
+            seen: dict[Group, list[list[float]]] = defaultdict(list)
+            links = self.opinion.links[members][..., [SOURCE, TARGET, JOINS]].reshape(-1, 3).tolist()
+            for other, chances in zip(self.opinion.neighbours[members].ravel().tolist(), links, strict=True):
+                if other not in arrow and other in self.group_of:
+                    seen[self.group_of[other]].append(chances)
+            pooled: dict[int, Evidence] = {SOURCE: {}, TARGET: {}, JOINS: {}}
+            for group, rows in seen.items():
+                for link, chances in zip(pooled, zip(*rows, strict=True), strict=True):
+                    if (chance := (max(chances) + sum(chances) / len(chances)) / 2) > LEAST_EVIDENCE:
+                        pooled[link][group] = chance
+            self._evidence[arrow] = pooled
+        return self._evidence[arrow]
+
+    def _targets(self, arrow: Group, depth: int) -> tuple[Evidence, dict[Group, list[int]]]:
+        """An arrow that ends on another has that arrow's target. Also gives the strokes by which it may get there."""
+        evidence = self._gather(arrow)
+        targets, merges = dict(evidence[TARGET]), defaultdict(list)
+        for other, joined in evidence[JOINS].items() if depth else ():
+            if joined > 0.2:
+                for node, chance in self._targets(other, depth - 1)[0].items():
+                    targets[node] = max(targets.get(node, 0), 0.9 * joined * chance)
+                    merges[node] += other
+        return targets, merges
+
+    def _options(
+        self,
+        own: Evidence,
+        opposite: Evidence,
+        courses: list[tuple[Course, float]],
+        end: int,
+        merges: dict[Group, list[int]],
+    ) -> dict[int | None, list[float]]:
+        """The score, on each course, of each node that could be at this end, and of none."""
+        chances = {node: own.get(node, 0) + REVERSED * opposite.get(node, 0) for node in own | opposite}
+        nothing = math.log(max(1 - max(own.values(), default=0), LEAST_EVIDENCE))
+        options: dict[int | None, list[float]] = {None: [nothing] * len(courses)}
+        ends = np.array([course.shaft[end] for course, _ in courses])
+        for node in sorted(chances, key=lambda node: -chances[node])[:3]:
+            anchor = max(node, key=self.node_chance.__getitem__)
+            if self.node_chance[anchor] > 0.02:
+                gaps = self._gaps(ends, node, merges.get(node, []))
+                options[anchor] = (math.log(min(chances[node], 1)) + self.settings.connector_weight * gaps).tolist()
+        return options
+
+    def _gaps(self, ends: np.ndarray, node: Group, more: list[int]) -> np.ndarray:
+        """The log of eq. 14. The threshold distance is a third of the node's size."""
+        outline = self.lines[list(node)].ravel()
+        size = math.hypot(np.ptp(outline.real), np.ptp(outline.imag)) + 1e-9
+        ink = np.concatenate([outline, self.lines[more].ravel()])
+        return math.log(0.5) * np.minimum(np.abs(ends[:, None] - ink).min(axis=1) / (size / 3), 6)
+
+    def _as_told(self, kind: str, told: Ends, courses: list[tuple[Course, float]]) -> Connection:
+        """The user's ends stand. The shaft keeps its shape, and is turned round if that suits them better."""
+        course = max(courses, key=lambda scored: scored[1])[0]
+        ends = course.shaft[[0, -1]]
+        fit = np.zeros(2)
+        for stroke, order in ((told.source, ends), (told.target, ends[::-1])):
+            if stroke is not None:
+                fit -= np.abs(order[:, None] - self.lines[list(self.group_of[stroke])].ravel()).min(axis=1)
+        if fit[1] > fit[0] and told.source != told.target:
+            course = Course(course.tail, course.shaft[::-1], course.head)
+        sourceless = kind in self.domain.sourceless
+        cost = 20.0 * (sourceless != (told.source is None))
+        return Connection(kind, None if sourceless else told.source, told.target, course, -cost)

@@ -1,0 +1,173 @@
+"""Scores candidates as nodes, arrows, wires, text or notes, ready for the max-sum.
+
+A hypothesis scores the log-probability that its strokes are of its family and belong together, plus what
+the MSVM (for a node) or the connector detector (for an arrow) adds.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from recognition.domains.base import Domain
+from recognition.ink.document import OTHER, TEXT
+from recognition.ink.geometry import Floats
+from recognition.sketrack.clustering import greedy_groups, spectral_candidates
+from recognition.sketrack.connectors import ConnectorDetector
+from recognition.sketrack.constraints import Constraints, Group
+from recognition.sketrack.descriptor import describe
+from recognition.sketrack.maxsum import Hypothesis, Overlaps
+from recognition.sketrack.msvm import Msvm
+from recognition.sketrack.neighbours import Samples
+from recognition.sketrack.opinion import Opinion
+from recognition.sketrack.settings import Settings
+
+FLOOR = 1e-3
+"""Added to every probability, so that no one stage has a veto."""
+PLAIN_TEXT = 0.98
+"""A stroke this sure to be text is not offered to any symbol."""
+NODE, ARROW = "node", "arrow"
+
+
+def _log_sigmoid(odds: float) -> float:
+    return -math.log1p(math.exp(-odds))
+
+
+class Scorer:
+    def __init__(
+        self, samples: Samples, opinion: Opinion, domain: Domain, constraints: Constraints, settings: Settings
+    ) -> None:
+        self.samples, self.opinion, self.domain, self.settings = samples, opinion, domain, settings
+        self.constraints = constraints
+        self.families = {NODE: domain.nodes, ARROW: domain.arrows, TEXT: (TEXT,), OTHER: (OTHER,)}
+        self.families |= {wire: (wire,) for wire in domain.wires}
+        self.chance = {name: opinion.chance(kinds).tolist() for name, kinds in self.families.items() if kinds}
+        self.told = {stroke: ends for ends in constraints.ends for stroke in ends.strokes}
+        self.required = {s: NODE for ends in constraints.ends for s in (ends.source, ends.target) if s is not None}
+        self.required |= dict.fromkeys(self.told, ARROW)
+        fixed = {stroke for group in constraints.symbols for stroke in group}
+        free = [stroke for stroke in range(len(samples)) if stroke not in fixed]
+        self.free = set(free)
+        self.writing = [s for s in free if self.chance[TEXT][s] > PLAIN_TEXT and s not in self.required]
+        drawn = sorted(self.free.difference(self.writing))
+        self.greedy = greedy_groups(drawn, opinion.affinity)
+        proposed = spectral_candidates(drawn, opinion.affinity, settings) if settings.clustering else []
+        self.candidates = list(dict.fromkeys([*self.greedy, *proposed]))
+        self.singles = [(stroke,) for stroke in drawn]
+
+    def hypotheses(self, summaries: Floats, msvm: Msvm | None) -> list[Hypothesis]:
+        """For every stroke but those in `writing`."""
+        plausible = self.plausible()
+        found = list(self._nodes([h for h in plausible if h.kind == NODE], summaries, msvm))
+        found += [h for h in plausible if h.kind not in (NODE, ARROW)]
+        arrows = [h for h in plausible if h.kind == ARROW]
+        for group, kind in self.constraints.symbols.items():
+            fixed = Hypothesis(group, kind, 0, kind in self.domain.nodes)
+            (arrows if kind in self.domain.arrows else found).append(fixed)
+        if arrows:
+            groups = [*self.greedy, *self.constraints.symbols]
+            detector = ConnectorDetector(self.samples, self.opinion, groups, self.domain, self.settings)
+            found += [hypothesis for arrow in arrows for hypothesis in self._arrows(arrow, detector)]
+        return found
+
+    def plausible(self) -> list[Hypothesis]:
+        """Hypotheses whose kind is only a family as yet. Those far worse than the greedy reading are left out."""
+        readings = {group: list(self._families(group)) for group in dict.fromkeys([*self.candidates, *self.singles])}
+        share = {single[0]: max(h.score for h in readings[single]) for single in self.singles}
+        for group in self.greedy:
+            together = max((h.score for h in readings[group]), default=-math.inf)
+            if together > sum(share[stroke] for stroke in group):
+                share.update(dict.fromkeys(group, together / len(group)))
+        least = {group: sum(share[stroke] for stroke in group) - self.settings.margin for group in readings}
+        return [h for group, hypotheses in readings.items() for h in hypotheses if h.score > least[group]]
+
+    def _families(self, group: Group) -> Iterator[Hypothesis]:
+        required = {self.required[stroke] for stroke in group if stroke in self.required}
+        pairs = [(b, odds) for a in group for b, odds in self.opinion.affinity[a].items() if odds > -5 or b in group]
+        pairs = [(other, odds if other in group else -odds) for other, odds in pairs if other in self.free]
+        for family, chances in self.chance.items():
+            grouped = family in (NODE, ARROW, OTHER)
+            if (required and required != {family}) or (len(group) > 1 and not grouped):
+                continue
+            # Letters and wires are joined later, so a link from one to another is not being cut here.
+            logs = [_log_sigmoid(odds) * (1 if grouped else 1 - chances[other]) for other, odds in pairs]
+            own = [math.log(chances[stroke] + FLOOR) for stroke in group]
+            score = sum(own) + self.settings.affinity_weight * sum(logs) / 2
+            yield Hypothesis(group, family, score, confidence=min(1, math.exp(min(own) + min(logs, default=0))))
+
+    def _kinds(self, group: Group, kinds: tuple[str, ...]) -> Floats:
+        """The encoder's log-probability of each of `kinds`, given that the group is one of them."""
+        columns = [self.opinion.names.index(kind) for kind in kinds]
+        logs = np.log(self.opinion.kinds[list(group)][:, columns] + FLOOR / 10).mean(axis=0)
+        return logs - np.logaddexp.reduce(logs)
+
+    def alternatives(self, group: Group, kind: str, nodes: Floats | None = None) -> tuple[tuple[str, float], ...]:
+        chances = dict(zip(self.opinion.names, self.opinion.kinds[list(group)].mean(axis=0).tolist(), strict=True))
+        if nodes is not None:
+            total = sum(chances[name] for name in self.domain.nodes)
+            chances.update(zip(self.domain.nodes, (total * np.exp(nodes)).tolist(), strict=True))
+        del chances[kind]
+        return tuple(sorted(chances.items(), key=lambda item: -item[1])[:3])
+
+    def _nodes(self, nodes: list[Hypothesis], summaries: Floats, msvm: Msvm | None) -> Iterator[Hypothesis]:
+        if not nodes:
+            return
+        settings = self.settings
+        logs = np.array([self._kinds(node.strokes, self.domain.nodes) for node in nodes])
+        whole, novelty = np.ones(len(nodes)), np.zeros(len(nodes))
+        if msvm and settings.msvm:
+            chances, distances = msvm.predict(
+                describe([n.strokes for n in nodes], self.samples, summaries, self.opinion)
+            )
+            whole, novelty = 1 - chances[:, -1], settings.novelty_weight * np.maximum(distances - 1, 0)
+            logs = (1 - settings.kind_weight) * logs + settings.kind_weight * np.log(chances[:, :-1] + FLOOR / 10)
+            logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
+        for node, row, accepted, strange in zip(nodes, logs, whole.tolist(), novelty.tolist(), strict=True):
+            kind, best = self.domain.nodes[row.argmax()], float(row.max())
+            score = node.score + best + settings.reject_weight * math.log(accepted + FLOOR) - strange
+            confidence = min(node.confidence, accepted) * math.exp(best - strange)
+            yield Hypothesis(node.strokes, kind, score, True, confidence, self.alternatives(node.strokes, kind, row))
+
+    def _arrows(self, arrow: Hypothesis, detector: ConnectorDetector) -> Iterator[Hypothesis]:
+        kinds = self.domain.arrows if arrow.kind == ARROW else (arrow.kind,)
+        told = next((self.told[stroke] for stroke in arrow.strokes if stroke in self.told), None)
+        prior = dict(zip(kinds, self._kinds(arrow.strokes, kinds).tolist(), strict=True))
+        connections = detector.connections(arrow.strokes, kinds, told)
+        connections = sorted((replace(c, score=c.score + prior[c.kind]) for c in connections), key=lambda c: -c.score)
+        total = float(np.logaddexp.reduce([connection.score for connection in connections]))
+        # The last needs no node, so that a solution always exists.
+        loose = next((c for c in connections if c.source is c.target is None), None)
+        loose = loose or replace(connections[0], source=None, target=None, score=-100)
+        likely = [
+            c for c in connections[:4] if c.score > connections[0].score - self.settings.margin and c is not loose
+        ]
+        for c in (*likely, loose):
+            confidence = arrow.confidence * math.exp(c.score - total)
+            yield Hypothesis(
+                arrow.strokes, c.kind, arrow.score + c.score, False, confidence, (), c.source, c.target, c.course.shaft
+            )
+
+    def overlaps(self, hypotheses: list[Hypothesis]) -> Overlaps:
+        """Eq. 15, for nodes that share no stroke and much of their boxes."""
+        nodes = [index for index, hypothesis in enumerate(hypotheses) if hypothesis.is_node]
+        if len(nodes) < 2:
+            return {}
+        low, high = self.samples.min(axis=1), self.samples.max(axis=1)
+        members = [list(hypotheses[index].strokes) for index in nodes]
+        low, high = np.array([low[m].min(axis=0) for m in members]), np.array([high[m].max(axis=0) for m in members])
+        centres, areas = (low + high) / 2, (high - low).prod(axis=1) + 1e-12
+        # Only the nearest few, so that a heap of circles is no quadratic problem.
+        near = KDTree(centres).query(centres, k=min(len(nodes), 8))[1]
+        common = np.maximum(np.minimum(high[:, None], high[near]) - np.maximum(low[:, None], low[near]), 0).prod(axis=2)
+        shares = common / np.minimum(areas[:, None], areas[near])
+        found: Overlaps = {}
+        # A bubble lies in its gate's box, and is too small to be a rival.
+        for a, place in np.argwhere(
+            (shares > 0.5) & (common > 0.15 * np.maximum(areas[:, None], areas[near]))
+        ).tolist():
+            b = int(near[a, place])
+            if set(members[a]).isdisjoint(members[b]):
+                found[nodes[min(a, b)], nodes[max(a, b)]] = self.settings.overlap_weight * float(shares[a, place])
+        return found

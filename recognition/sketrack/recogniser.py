@@ -1,0 +1,77 @@
+"""SKETRACK's stages in order (Figure 2): encode, propose, score, choose, label."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from recognition.domains.base import Domain
+from recognition.ink.document import TEXT, Stroke, Symbol
+from recognition.ink.geometry import Points
+from recognition.sketrack.constraints import Constraints
+from recognition.sketrack.encoder import Encoder
+from recognition.sketrack.hypotheses import Scorer
+from recognition.sketrack.labels import find_blocks
+from recognition.sketrack.maxsum import Hypothesis, solve
+from recognition.sketrack.msvm import Msvm
+from recognition.sketrack.neighbours import Samples, normalise
+from recognition.sketrack.opinion import Opinion, consult
+from recognition.sketrack.settings import Settings
+from recognition.sketrack.spans import Pieces, cut_strokes, find_cuts, renumber, whole_strokes
+from recognition.sketrack.symbols import write_symbols
+
+ENCODER_FILE = "encoder.safetensors"
+
+
+def msvm_file(domain: str) -> str:
+    return f"msvm-{domain}.safetensors"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """At least one stroke, each with CTPD-DL's results, and what the encoder makes of them."""
+
+    strokes: list[Stroke]
+    lines: list[Points]
+    ids: list[str]
+    pieces: Pieces
+    samples: Samples
+    opinion: Opinion
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    encoder: Encoder
+    msvms: dict[str, Msvm]
+    settings: Settings = field(default_factory=Settings)
+
+    @classmethod
+    def load(cls, folder: Path, device: str) -> "Recogniser":
+        encoder = Encoder.load(folder / ENCODER_FILE, device)
+        return cls(encoder, {domain: Msvm.load(folder / msvm_file(domain)) for domain in encoder.domains})
+
+    def study(self, strokes: list[Stroke], lines: list[Points], ids: list[str], domains: list[Domain]) -> Drawing:
+        """Encode the strokes, and choose among `domains`."""
+        pieces = whole_strokes(strokes, lines)
+        samples = normalise(pieces.samples)
+        return Drawing(strokes, lines, ids, pieces, samples, consult(self.encoder, samples, [d.name for d in domains]))
+
+    def find_symbols(self, drawing: Drawing, domain: Domain, constraints: Constraints) -> list[Symbol]:
+        """Every stroke ends in exactly one symbol. Labels have owners, and are not read yet."""
+        pieces, samples, opinion = drawing.pieces, drawing.samples, drawing.opinion
+        if cuts := find_cuts(opinion, drawing.strokes, constraints.strokes(), self.settings.least_split):
+            pieces = cut_strokes(pieces, drawing.strokes, drawing.lines, cuts)
+            samples, constraints = normalise(pieces.samples), renumber(constraints, pieces)
+            opinion = consult(self.encoder, samples, [domain.name])
+        scorer = Scorer(samples, opinion, domain, constraints, self.settings)
+        hypotheses = scorer.hypotheses(pieces.summaries, self.msvms.get(domain.name))
+        chosen = solve(hypotheses, scorer.overlaps(hypotheses), self.settings.solver)
+
+        letters = [h.strokes[0] for h in chosen if h.kind == TEXT and h.strokes not in constraints.symbols]
+        letters = sorted(letters + scorer.writing)
+        settled = [group for group, kind in constraints.symbols.items() if kind == TEXT]
+        chosen = [hypothesis for hypothesis in chosen if hypothesis.kind != TEXT]
+        blocks = find_blocks(letters, settled, chosen, samples, opinion, domain, self.settings)
+        chosen += [Hypothesis(block.strokes, TEXT, 0, confidence=block.confidence) for block in blocks]
+        chosen = [
+            h if h.alternatives else replace(h, alternatives=scorer.alternatives(h.strokes, h.kind)) for h in chosen
+        ]
+        return write_symbols(chosen, blocks, pieces, drawing.lines, drawing.ids, self.settings.doubt)
