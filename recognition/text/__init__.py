@@ -1,0 +1,1 @@
+"""The handwriting reader: a label's strokes in, ranked readings out. `reader.Reader` is the way in."""

@@ -1,0 +1,70 @@
+"""An endless supply of packed, labelled lines."""
+
+import random
+from collections.abc import Iterator
+
+import torch
+from torch import Tensor
+from torch.utils.data import IterableDataset, get_worker_info
+
+from recognition.text.network import ALPHABET, GAP, frames_of, pack
+from recognition.text.trace import trace
+from recognition.training.text.augment import vary
+from recognition.training.text.compose import Line, compose
+from recognition.training.text.generated import SPELLINGS
+from recognition.training.text.hands import Hands
+from recognition.training.text.strings import Strings
+
+ROW_FRAMES = 160
+"""Room for about 25 characters."""
+WORDS, CHARACTERS = 0.44, 0.24
+"""Shares of real words and of single characters. The other lines are composed."""
+CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}
+
+Batch = dict[str, Tensor]
+
+
+class Batches(IterableDataset[Batch]):
+    def __init__(self, hands: Hands, rows: int, seed: int) -> None:
+        self.hands, self.rows, self.seed = hands, rows, seed
+        self.singles = [character for character in hands.characters if character not in SPELLINGS]
+        # Between the corpus's own frequencies and equal ones, so that rare signs are learnt too.
+        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.6))]
+
+    def __iter__(self) -> Iterator[Batch]:
+        worker = get_worker_info()
+        rng = random.Random(f"{self.seed} {worker.id if worker else 0}")
+        strings = Strings(rng)
+        while True:
+            yield self._batch(strings, rng)
+
+    def _line(self, strings: Strings, rng: random.Random) -> Line:
+        chance = rng.random()
+        if chance < WORDS and self.hands.words:
+            piece = rng.choice(self.hands.words)
+        elif chance < WORDS + CHARACTERS:
+            piece, _ = rng.choice(self.hands.characters[rng.choice(self.singles)])
+        else:
+            return compose(strings.any(), self.hands, rng)
+        return piece.text, piece.strokes
+
+    def _batch(self, strings: Strings, rng: random.Random) -> Batch:
+        texts, paths, room = [], [], self.rows * ROW_FRAMES
+        while room > 0:
+            text, strokes = self._line(strings, rng)
+            if text and strokes:
+                path = trace(vary(strokes, rng))
+                if len(text) <= frames_of(path) <= ROW_FRAMES:
+                    texts.append(text)
+                    paths.append(path)
+                    room -= frames_of(path) + GAP
+        packed = pack(paths, ROW_FRAMES, self.rows)
+        texts = [text if length else "" for text, length in zip(texts, packed.lengths, strict=True)]
+        return {
+            "paths": torch.from_numpy(packed.paths),
+            "owners": torch.from_numpy(packed.owners),
+            "starts": torch.tensor(packed.starts),
+            "targets": torch.tensor([CLASSES[character] for text in texts for character in text]),
+            "frame_counts": torch.tensor(packed.lengths).clamp(min=1),
+            "target_counts": torch.tensor([len(text) for text in texts]),
+        }
