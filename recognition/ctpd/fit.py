@@ -1,0 +1,133 @@
+"""Clean geometry for a stroke whose corners and tangent points are known. The paper stops before this stage."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from recognition.ctpd.carriers import Round, Straight
+from recognition.ctpd.join import Joint, closing, join, runs_backwards
+from recognition.ctpd.ovals import fit_oval
+from recognition.ctpd.pieces import SAMPLES, STRAY, Piece, fit_pieces
+from recognition.ctpd.primitives import Arc, Bezier, Frame, Line, Shape
+from recognition.ctpd.trace import Path, Trace
+from recognition.ink.document import InkError, Primitive
+from recognition.ink.geometry import Points
+
+MAX_JOINED = 64
+"""A stroke of more pieces is a scribble. Checking a joined fit takes time in the square of their number."""
+
+
+class Division(NamedTuple):
+    """A stroke cut at fractions of its arc length. `lines` says of each piece whether it is straight."""
+
+    trace: Trace
+    corners: Sequence[float]
+    tangents: Sequence[float]
+    lines: Sequence[bool]
+
+
+def fit_stroke(
+    points: Points, corners: Sequence[float], tangents: Sequence[float], kinds: Sequence[str]
+) -> list[Primitive]:
+    """One primitive for each piece between the corners and tangent points. A kind is "line", or else means a curve."""
+    cuts = [0, *sorted([*corners, *tangents]), 1]
+    if not all(start < end for start, end in pairwise(cuts)):
+        raise InkError("Corners and tangent points must be different places between 0 and 1.")
+    if len(kinds) != len(cuts) - 1:
+        raise InkError(
+            f"These corners and tangent points make {len(cuts) - 1} pieces, but {len(kinds)} kinds were given."
+        )
+    return fit_strokes([Division(Trace.of(points), corners, tangents, [kind == "line" for kind in kinds])])[0]
+
+
+def fit_strokes(strokes: Sequence[Division]) -> list[list[Primitive]]:
+    cuts = [[0.0, *sorted([*stroke.corners, *stroke.tangents]), 1.0] for stroke in strokes]
+    fitted = fit_pieces([stroke.trace for stroke in strokes], cuts, [stroke.lines for stroke in strokes])
+    results: list[list[Primitive]] = []
+    for stroke, pieces in zip(strokes, fitted, strict=True):
+        frame = Frame(stroke.trace)
+        joints: list[Joint] = ["tangent" if piece.span[0] in stroke.tangents else "corner" for piece in pieces[1:]]
+        results.append(
+            [
+                {"kind": shape.kind, "start": piece.span[0], "end": piece.span[1], "geometry": shape.geometry(frame)}
+                for piece, shape in zip(pieces, _shapes(pieces, joints), strict=True)
+            ]
+        )
+    return results
+
+
+def _shapes(pieces: list[Piece], joints: list[Joint]) -> Sequence[Shape]:
+    """The cleanest reading that stays near the ink."""
+    if len(pieces) == 1 and (oval := fit_oval(pieces[0])):
+        return [oval]
+    if len(pieces) <= MAX_JOINED:
+        ends = closing(pieces)
+        attempts: list[tuple[Joint, bool]] = [(ends, True), (ends, False), ("open", True), ("open", False)]
+        for first, snap in dict.fromkeys(attempts):
+            shapes = join(pieces, [first, *joints], snap)
+            if _faithful(shapes, pieces):
+                return shapes
+        # Cubics can be tangent where lines and arcs could not.
+        for piece in pieces:
+            if isinstance(piece.carrier, Round):
+                piece.carrier, piece.curve = None, piece.smoothed()
+        shapes = join(pieces, ["open", *joints], False)
+        if _faithful(shapes, pieces):
+            return shapes
+    return [_plain(piece) for piece in pieces]
+
+
+def _plain(piece: Piece) -> Shape:
+    """A shape from end to end of the piece's own ink, which therefore meets its neighbours."""
+    if isinstance(piece.carrier, Straight) and _farthest(piece.samples, np.array([piece.start, piece.end])) <= STRAY:
+        return Line(piece.start, piece.end)
+    return piece.curve or piece.smoothed()
+
+
+def _faithful(shapes: Sequence[Line | Arc | Bezier], pieces: Sequence[Piece]) -> bool:
+    if any(map(runs_backwards, shapes, pieces)):
+        return False
+    doubtful = [index for index, piece in enumerate(pieces) if piece.error + _moved(shapes[index], piece) > STRAY]
+    for index in doubtful:
+        # A joint may have slid along the ink, so a piece is compared with its neighbours too.
+        near = sorted({(index + step) % len(pieces) for step in (-1, 0, 1)})
+        outlines = {i: _outline(shapes[i]) for i in near}
+        if len(outlines[index]) > 8 * SAMPLES:
+            return False
+        off_fit = np.min([_distances(pieces[index].samples, outlines[i]) for i in near], axis=0)
+        off_ink = np.min([_distances(outlines[index], pieces[i].samples) for i in near], axis=0)
+        if max(off_fit.max(), off_ink.max()) > STRAY:
+            return False
+    return True
+
+
+def _moved(shape: Line | Arc | Bezier, piece: Piece) -> float:
+    """About how far joining took a shape from the piece's own fit. It errs high, and saves most exact checks."""
+    if isinstance(shape, Bezier):
+        own = piece.curve or piece.smoothed()
+        return max(abs(shape.points[i] - own.points[i]) * share for i, share in ((0, 1), (1, 0.8), (-2, 0.8), (-1, 1)))
+    assert piece.carrier
+    ends = max(abs(shape.start - piece.carrier.nearest(piece.start)), abs(shape.end - piece.carrier.nearest(piece.end)))
+    if isinstance(shape, Line):
+        return ends
+    if abs(shape.sweep - piece.sweep) > 1.5:
+        return STRAY
+    return max(ends, *(piece.carrier.distance(shape.at(t)) for t in (0.25, 0.5, 0.75)))
+
+
+def _outline(shape: Line | Arc | Bezier) -> Path:
+    steps = 2 * len(shape.points) if isinstance(shape, Bezier) else 16
+    return np.array([shape.at(step / steps) for step in range(steps + 1)])
+
+
+def _distances(points: Path, polyline: Path) -> np.ndarray:
+    starts, steps = polyline[:-1], polyline[1:] - polyline[:-1]
+    offsets = points[:, None] - starts
+    along = (offsets * (steps.conj() / (np.abs(steps) ** 2 + 1e-18))).real.clip(0, 1)
+    return np.abs(offsets - along * steps).min(1)
+
+
+def _farthest(points: Path, polyline: Path) -> float:
+    return float(_distances(points, polyline).max())

@@ -1,0 +1,62 @@
+"""The default networks: one dilated 1-D ResNet along the stroke, with a corner head and a point head."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from recognition.ctpd.contexts import sequence_channels, sequence_contexts
+from recognition.ctpd.networks import Examples, Networks
+from recognition.ctpd.trace import COUNT
+
+PATCH = 4
+"""Points that the trunk takes as one position, which makes it four times as cheap."""
+NEAR = 4
+"""How many points a corner may lie from its straw candidate."""
+
+
+class Block(nn.Module):
+    """A residual convolution of width 3. A matrix product, since a CPU's convolutions set up anew for each batch size."""
+
+    def __init__(self, width: int, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.norm = nn.LayerNorm(width)
+        self.spread = nn.Linear(3 * width, width)
+        self.mix = nn.Linear(width, width)
+
+    def forward(self, x: Tensor) -> Tensor:
+        step = self.dilation
+        padded = functional.pad(self.norm(x), (0, 0, step, step))
+        taps = torch.cat([padded[:, : -2 * step], padded[:, step:-step], padded[:, 2 * step :]], 2)
+        return x + self.mix(functional.silu(self.spread(taps)))
+
+
+class SequenceNetworks(Networks):
+    batch = 48
+
+    def __init__(
+        self, scales: int = 4, width: int = 64, dilations: tuple[int, ...] = (1, 2, 4, 8, 1, 3, 9, 2, 1)
+    ) -> None:
+        super().__init__()
+        self.options = {"scales": scales, "width": width, "dilations": dilations}
+        self.stem = nn.Linear(PATCH * sequence_channels(scales), width)
+        self.trunk = nn.Sequential(*(Block(width, dilation) for dilation in dilations), nn.LayerNorm(width))
+        self.corner_head = nn.Linear(width, PATCH)
+        self.point_head = nn.Linear(width, PATCH * 3)
+        nn.init.constant_(self.corner_head.bias, -4)
+
+    def forward(self, paths: Tensor) -> tuple[Tensor, Tensor]:
+        contexts = sequence_contexts(paths, self.options["scales"])
+        features = self.trunk(self.stem(contexts.reshape(len(paths), COUNT // PATCH, -1)))
+        return self.corner_head(features).view(-1, COUNT), self.point_head(features).view(-1, COUNT, 3)
+
+    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
+        corners, kinds = self(paths)
+        near = functional.max_pool1d(candidates[:, None].float(), 2 * NEAR + 1, 1, NEAR)[:, 0]
+        # Softmax is several times as fast along a long axis as along the last one of three.
+        return corners.sigmoid() * near, kinds.transpose(1, 2).softmax(1).transpose(1, 2)
+
+    def loss(self, examples: Examples) -> Tensor:
+        corners, kinds = self(examples.paths)
+        corner_loss = functional.binary_cross_entropy_with_logits(corners.float(), examples.corners.float())
+        return 5 * corner_loss + functional.cross_entropy(kinds.float().transpose(1, 2), examples.kinds.long())

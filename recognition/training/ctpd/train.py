@@ -1,0 +1,150 @@
+"""The offline phase of CTPD-DL (§3.1): train Corner-ResNet and Point-ResNet on real and simulated strokes."""
+
+import math
+import multiprocessing
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from recognition.ctpd.detector import NETWORKS, load_networks, weights_file
+from recognition.ctpd.networks import Examples, Networks
+from recognition.ink.document import Document, Stroke
+from recognition.ink.networks import save_network
+from recognition.training.ctpd.examples import labelled_strokes, make_arrays
+from recognition.training.ctpd.hand import real_wobble
+
+REAL_SHARE = 0.25
+"""The share of examples that are real. Real ink has no tangent points, and simulated ink has no real habits."""
+MOST_VARIATIONS = 200
+"""A handful of real strokes is not worth that share: each is varied this often at most."""
+CHUNK = 4000
+BATCH = {("sequence", False): 64, ("sequence", True): 1024, ("image", False): 8, ("image", True): 128}
+"""Strokes in a step, by the networks and by whether there is a GPU."""
+
+Progress = Callable[[float], None]
+"""Gets the share of the work that is done."""
+
+
+def train(
+    documents: Sequence[Document],
+    out: Path,
+    *,
+    start: Path | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+    device: str = "cpu",
+    progress: Progress | None = None,
+    networks: str = "sequence",
+    options: dict[str, Any] | None = None,
+    workers: int = 1,
+) -> Path:
+    """Train for `steps`, or for about `seconds` in all, and write the weights into the folder `out`.
+
+    Strokes with `corners` and `primitives` are learnt from, mixed with simulated ones; with none, simulation is all.
+    `start` is a folder with weights to go on from, gently. Otherwise `options` are those of new networks.
+    The same seed and steps give the same weights on a CPU. `workers` processes make the examples.
+    """
+    if (steps is None) == (seconds is None):
+        raise ValueError("Give either steps or seconds.")
+    began, path = time.monotonic(), weights_file(out, networks)
+    torch.manual_seed(seed)
+    model = load_networks(start, networks) if start else NETWORKS[networks](**(options or {}))
+    batch = BATCH[networks, device != "cpu"]
+    # Making an example takes about a millisecond, and each bears being seen a few times.
+    wanted = steps * batch // 4 if steps is not None else int((seconds or 0) * 200 * workers)
+    examples = make_examples(labelled_strokes(documents), min(max(wanted, batch), 1_000_000), seed, workers=workers)
+    left = None if seconds is None else seconds - (time.monotonic() - began)
+    rate = 3e-4 if start else 3e-3
+    learn(model, examples, batch=batch, steps=steps, seconds=left, rate=rate, device=device, progress=progress)
+    out.mkdir(parents=True, exist_ok=True)
+    save_network(model, path, **model.options)
+    return path
+
+
+def make_examples(
+    real: Sequence[Stroke], count: int, seed: int, real_share: float = REAL_SHARE, workers: int = 1
+) -> Examples:
+    share = 1.0 if real_share == 1 else min(real_share, MOST_VARIATIONS * len(real) / count)
+    make = partial(make_arrays, real=real, real_share=share, wobble=real_wobble(real))
+    chunks = math.ceil(count / CHUNK)
+    seeds, sizes = np.random.SeedSequence(seed).generate_state(chunks).tolist(), [math.ceil(count / chunks)] * chunks
+    if workers > 1:
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+            parts = list(pool.map(make, seeds, sizes, chunksize=math.ceil(chunks / workers)))
+    else:
+        parts = list(map(make, seeds, sizes))
+    return Examples(*(torch.from_numpy(np.concatenate(field)) for field in zip(*parts, strict=True)))
+
+
+def learn(
+    model: Networks,
+    examples: Examples,
+    *,
+    batch: int,
+    steps: int | None = None,
+    seconds: float | None = None,
+    rate: float = 3e-3,
+    device: str = "cpu",
+    progress: Progress | None = None,
+) -> None:
+    """Adam, as in the paper, with a rate that warms up and then falls to nothing."""
+    model.to(device).train()
+    examples = Examples(*(field.to(device) for field in examples))
+    on_gpu = device != "cpu"
+    pace = torch.tensor(0.0, device=device)
+    optimiser = torch.optim.AdamW(
+        model.parameters(), pace, (0.9, 0.98), weight_decay=0.03, fused=True, capturable=on_gpu
+    )
+
+    def step() -> None:
+        chosen = torch.randint(len(examples.paths), (batch,), device=device)
+        optimiser.zero_grad()
+        with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu, cache_enabled=False):
+            loss = model.loss(_flipped(Examples(*(field[chosen] for field in examples))))
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimiser.step()
+
+    began, taken = time.monotonic(), 0
+    run = _recorded(step) if on_gpu else step
+    while (
+        done := taken / max(steps, 1) if steps is not None else (time.monotonic() - began) / max(seconds or 0, 1e-9)
+    ) < 1:
+        pace.fill_(rate * min(0.05 + done / 0.03, 1, (1 - done) / 0.7))
+        run()
+        taken += 1
+        if on_gpu and taken % 20 == 0:
+            # Otherwise the clock would time the queueing of steps and not the steps.
+            torch.cuda.synchronize()
+        if progress:
+            progress(done)
+    model.eval()
+
+
+def _recorded(step: Callable[[], None]) -> Callable[[], None]:
+    """The step as a CUDA graph. These networks are so small that launching their kernels takes longer than running them."""
+    stream = torch.cuda.Stream()
+    stream.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(stream):
+        for _ in range(3):
+            step()
+    torch.cuda.current_stream().wait_stream(stream)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    return graph.replay
+
+
+def _flipped(examples: Examples) -> Examples:
+    """Half of the strokes drawn backwards, and half mirrored. Either swaps clockwise and anticlockwise."""
+    backwards, mirrored = torch.rand(2, len(examples.paths), 1, device=examples.paths.device) < 0.5
+    paths, kinds, corners, candidates = (torch.where(backwards, field.flip(1), field) for field in examples)
+    paths = torch.complex(paths.real, torch.where(mirrored, -paths.imag, paths.imag))
+    return Examples(paths, torch.where((backwards ^ mirrored) & (kinds > 0), 3 - kinds, kinds), corners, candidates)
