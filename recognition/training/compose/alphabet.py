@@ -119,7 +119,8 @@ def _smooth(through: Line) -> Line:
     if len(through) < 3:
         return spaced(through, 4)
     steps = along(through)
-    return CubicSpline(steps, through, bc_type="natural")(np.linspace(0, steps[-1], 3 * len(through) - 2))
+    spline = CubicSpline(steps, through, bc_type="natural")
+    return spline(np.linspace(0, steps[-1], 3 * len(through) - 2)).astype(complex)
 
 
 def _stroke(path: str) -> Line:

@@ -173,7 +173,7 @@ class _Drawing:
         centres = np.array([circle.at for circle in others])
         radii = np.array([abs(circle.rim).max() for circle in others])
         drawn = [mark.path[2:-2] for mark in self.page.marks if mark.path is not None]
-        offers = []
+        offers: list[tuple[float, int, float, Line]] = []
         for attempt in (bend, *(side * b for b in (0.5, -0.5, 0.8, -0.8, 1.15, -1.15, 1.5, -1.5))):
             path = self._curve(source, target, attempt, aside)
             cost = 10 * float(np.maximum(radii + 12 - abs(path[:, None] - centres), 0).sum())
@@ -244,7 +244,9 @@ class _Drawing:
         labels: list[tuple[Mark, str]] = []
 
         def join(path: Line, source: _Circle | None, target: _Circle, text: str) -> None:
-            mark = arrow(self.hand, self.style.arrows, [self.hand.line(path)], source and source.mark, target.mark)
+            mark = arrow(
+                self.hand, self.style.arrows, [self.hand.line(path)], source.mark if source else None, target.mark
+            )
             labels.append((self.page.add(mark), text))
 
         bends: dict[tuple[int, int], float] = {}

@@ -96,7 +96,7 @@ class Hand:
         """How a line of length 1 along the x axis strays: 48 offsets, 0 at both ends."""
         falloff = 1.0 if self.tool == "mouse" else 1.6
         strays: Floats = _SINES @ (self.rng.normal(size=len(_WAVES)) / _WAVES**falloff)
-        return strays * (1j * self.mess * (0.018 if self.tool == "mouse" else 0.014))
+        return strays.astype(complex) * (1j * self.mess * (0.018 if self.tool == "mouse" else 0.014))
 
     def line(self, path: Line) -> Line:
         """A straight or smoothly curved path, as this hand follows it."""

@@ -3,7 +3,7 @@
 y points down, so multiplying by 1j turns clockwise on the page.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -77,7 +77,7 @@ def pick(rng: np.random.Generator, items: Sequence[T]) -> T:
     return items[int(rng.random() * len(items))]
 
 
-def weighted(rng: np.random.Generator, weights: dict[T, float]) -> T:
+def weighted(rng: np.random.Generator, weights: Mapping[T, float]) -> T:
     left = rng.random() * sum(weights.values())
     for item, weight in weights.items():
         left -= weight

@@ -206,7 +206,8 @@ class BorrowingHand(Hand):
         return "\n".join(rows), centred(ink, scale=height * turn(self.rng.normal(0, 0.03)))
 
     def _row(self, letters: int) -> tuple[str, Ink]:
-        words, ink, x = [], [], 0.0
+        words: list[str] = []
+        ink, x = [], 0.0
         while not words or letters > 3:
             offers = [pick(self.rng, self.phrases) for _ in range(2 if letters > 8 else 8)]
             text, written = min(offers, key=lambda offer: abs(len(offer[0]) - letters))

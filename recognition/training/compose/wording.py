@@ -14,8 +14,17 @@ _FILLERS = ("the", "a", "all", "new", "to", "of", "if", "and", "each", "last", "
 _STATES = ("ok", "on", "off", "done", "empty", "full", "valid", "ready", "even", "odd", "idle", "dead")
 _VARIABLES = ("a", "b", "i", "j", "k", "n", "x", "y", "N", "max", "total", "len")
 
-BRANCHES = {("yes", "no"): 4, ("Yes", "No"): 4, ("YES", "NO"): 1, ("Y", "N"): 2, ("T", "F"): 1, ("true", "false"): 1}
-BRANCHES |= {("1", "0"): 0.7, ("y", "n"): 0.7, ("", ""): 1}
+BRANCHES = {
+    ("yes", "no"): 4,
+    ("Yes", "No"): 4,
+    ("YES", "NO"): 1,
+    ("Y", "N"): 2,
+    ("T", "F"): 1,
+    ("true", "false"): 1,
+    ("1", "0"): 0.7,
+    ("y", "n"): 0.7,
+    ("", ""): 1,
+}
 
 ALPHABETS = {"01": 8, "ab": 8, "abc": 4, "012": 1, "xyz": 1, "abcd": 1, "0123456789": 0.7, ascii_lowercase: 1.3}
 
