@@ -124,11 +124,11 @@ def _smooth(through: Line) -> Line:
 
 
 def _stroke(path: str) -> Line:
-    line = np.zeros(0, dtype=complex)
+    line: Line = np.zeros(0, dtype=complex)
     for run in path.split(";"):
         through = np.append(line[-1:], [complex(*map(float, point.split(","))) for point in run.split()])
         line = np.append(line[:-1], _smooth(through) if len(through) > 1 else through)
-    return line / 10
+    return (line / 10).astype(complex)
 
 
 @cache
