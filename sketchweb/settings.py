@@ -124,7 +124,8 @@ LOGIN_REDIRECT_URL = "gallery"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 SESSION_COOKIE_NAME = "sketchweb_session"
 
-DATA_UPLOAD_MAX_MEMORY_SIZE = 26 * 1024 * 1024
+# A file at the limit, and the form round it. sketchweb.asgi refuses a larger body before reading it.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25 * 2**20 + 2**16
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -149,6 +150,8 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
+    "SCHEMA_PATH_PREFIX": "/api/",
+    "POSTPROCESSING_HOOKS": ["sketchweb.reference.describe_errors"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     # Otherwise the page asks a validator on another host for a badge.

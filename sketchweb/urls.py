@@ -1,7 +1,21 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
+
+from sketchweb import monitoring, reference
+from sketchweb.accounts.views import staff_sign_in
+
+admin.site.site_header = admin.site.site_title = "Sketchweb admin"
 
 urlpatterns = [
+    path("", include("sketchweb.drawings.urls")),
+    path("", include("annotation.campaigns.urls")),
+    path("accounts/", include("sketchweb.accounts.urls")),
+    path("api/schema", reference.schema, name="api-schema"),
+    path("api/docs", reference.page, name="api-docs"),
+    path("healthz", monitoring.healthz),
+    path("metrics", monitoring.metrics),
+    # The admin's own form would go round the limit on wrong passwords, and lose a guest's drawings.
+    path("admin/login/", staff_sign_in),
     path("admin/", admin.site.urls),
 ]
 

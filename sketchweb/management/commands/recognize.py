@@ -11,7 +11,7 @@ import recognition
 from recognition import formats
 from recognition.ink.document import Document, InkError
 from recognition.ink.validate import located
-from sketchweb.domains import DOMAIN_NAMES
+from recognition.pipeline import DOMAIN_NAMES
 
 
 class Command(BaseCommand):

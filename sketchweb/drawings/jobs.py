@@ -1,0 +1,194 @@
+"""The jobs that keep a drawing's result level with its log. Each reads the newest state, whatever prompted it."""
+
+import json
+import logging
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, cast
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Q
+from django.db.models.functions import Now
+
+import recognition
+from recognition.ink import document
+from recognition.ink.document import InkError
+from recognition.model import Model
+from sketchweb import push
+from sketchweb.drawings import analyses, log, results
+from sketchweb.drawings.edits import Sheet
+from sketchweb.drawings.models import BEHIND, Drawing, Edit, Result, Stroke
+from sketchweb.jobs import dispatch, runtime
+from sketchweb.jobs.models import Worker
+from sketchweb.refusals import STORAGE_FAULTS
+
+logger = logging.getLogger(__name__)
+
+STROKES_AT_ONCE = 64
+STROKES_A_DEADLINE = 1000
+"""A job gets SKETCHWEB_JOB_SECONDS, and as long again for each so many strokes."""
+MAX_ATTEMPTS = 3
+COOLING = timedelta(seconds=5)
+"""A drawing that killed its worker or ran too long waits this long, so that it cannot take every worker in turn."""
+KEPT_BYTES = 16 * 2**20
+"""Of the logs whose folds a worker keeps."""
+
+_UNCLAIMED = Q(claimed_until=None) | Q(claimed_until__lt=Now())
+
+
+def job_for(drawing_id: Any, new_ink: bool = False) -> dispatch.Job:
+    if new_ink:
+        return dispatch.Job.of(dispatch.STROKES, analyse_new_strokes, drawing_id)
+    return dispatch.Job.of(dispatch.DIAGRAMS, recognise, drawing_id)
+
+
+def prompt(drawing_id: Any, new_ink: bool = False) -> None:
+    """Ask for a result of the newest revision. Call it after the commit."""
+    dispatch.backend().submit(job_for(drawing_id, new_ink))
+
+
+def seconds_for(strokes: int) -> float:
+    return settings.JOB_SECONDS * (1 + strokes / STROKES_A_DEADLINE)
+
+
+def analyse_new_strokes(drawing_id: str) -> None:
+    """Give the newest strokes their primitives at once. This is a short cut: `recognise` does any that are left."""
+    try:
+        model = runtime.current_model()
+        # Where recognition has gone wrong, only the job that counts its attempts may try again.
+        rows = Stroke.objects.filter(drawing=drawing_id, serial=0, drawing__failure="", drawing__attempts__lte=1)
+        wanted = dict(rows.order_by("-pk").values_list("key", "revision")[:STROKES_AT_ONCE])
+        if wanted:
+            bodies = Edit.objects.filter(drawing=drawing_id, revision__in=wanted.values()).values_list("body")
+            strokes = [stroke for (body,) in bodies for stroke in json.loads(body)["strokes"] if stroke["id"] in wanted]
+            with runtime.deadline(settings.JOB_SECONDS):
+                analyses.analyse(drawing_id, strokes, model)
+    finally:
+        prompt(drawing_id)
+
+
+def recognise(drawing_id: str) -> None:
+    model = runtime.current_model()
+    drawing = Drawing.objects.filter(pk=drawing_id).first()
+    if drawing is None or not drawing.is_behind(runtime.state.generation):
+        return
+    seconds = seconds_for(drawing.stroke_count)
+    if not _claim(drawing, seconds):
+        return
+    if drawing.attempts >= MAX_ATTEMPTS and drawing.attempted_revision == drawing.revision:
+        _settle(drawing, failure="Recognition stopped each time it was tried on this drawing.", rest=True)
+        return
+    try:
+        with runtime.deadline(seconds):
+            result, domain = _recognise(drawing, model)
+    except STORAGE_FAULTS:
+        raise
+    except (Exception, runtime.Overdue) as error:
+        # It may have been stopped halfway through an edit.
+        _kept.pop(drawing.pk, None)
+        _settle(drawing, failure=explain(error, seconds), rest=isinstance(error, runtime.Overdue))
+    else:
+        _settle(drawing, result=result, domain=domain)
+
+
+def explain(error: BaseException, seconds: float) -> str:
+    """Why recognition failed, in words for the user."""
+    if isinstance(error, InkError):
+        return str(error)
+    logger.error("Recognition failed", exc_info=error)
+    if isinstance(error, runtime.Overdue):
+        return f"Recognising this drawing took longer than the limit of {seconds:.0f} seconds."
+    return "Recognition failed on this drawing. The server's log has the details."
+
+
+def _claim(drawing: Drawing, seconds: float) -> bool:
+    """Two workers may get jobs for one drawing. The loser leaves: the winner looks again when it has finished."""
+    unchanged = Drawing.objects.filter(_UNCLAIMED, pk=drawing.pk, settled_revision=drawing.settled_revision)
+    return bool(
+        unchanged.update(
+            claimed_by=runtime.state.name,
+            claimed_until=Now() + timedelta(seconds=seconds + runtime.GRACE_SECONDS),
+            attempts=F("attempts") + 1,
+            attempted_revision=drawing.revision,
+        )
+    )
+
+
+@transaction.atomic
+def _settle(
+    drawing: Drawing, *, result: Result | None = None, domain: str = "", failure: str = "", rest: bool = False
+) -> None:
+    now = Drawing.objects.select_for_update().filter(pk=drawing.pk, claimed_by=runtime.state.name).first()
+    # A worker that was taken for dead has lost its claim, and its result may be older than the stored one.
+    if now is None:
+        return
+    room = push.drawing_room(drawing.pk)
+    fields: dict[str, Any] = {"settled_revision": drawing.revision, "generation": runtime.state.generation}
+    if result is not None:
+        result.serial = now.result_serial + 1
+        result.save(force_insert=now.result_serial == 0)
+        fields |= {"result_serial": result.serial, "recognised_as": domain}
+        push.publish(room, {"type": "result", "serial": result.serial, "text": result.as_message()})
+    until = Now() + COOLING if rest else None
+    Drawing.objects.filter(pk=drawing.pk).update(
+        failure=failure, attempts=0, claimed_by="", claimed_until=until, **fields
+    )
+    if failure != now.failure:
+        push.publish(room, push.CHECK)
+    if now.revision > drawing.revision:
+        dispatch.submit(dispatch.DIAGRAMS, recognise, drawing.pk)
+
+
+@dataclass
+class _Kept:
+    """What a worker remembers of a drawing, so that the next job reads only what is new."""
+
+    version: str
+    sheet: Sheet = field(default_factory=Sheet)
+    found: dict[str, analyses.Analysis] = field(default_factory=dict)
+    serial: int = 0
+    size: int = 0
+
+
+_kept: OrderedDict[Any, _Kept] = OrderedDict()
+
+
+def _recall(drawing: Drawing, version: str) -> _Kept:
+    kept = _kept.pop(drawing.pk, None)
+    if kept is None or kept.version != version or kept.sheet.revision > drawing.revision:
+        kept = _Kept(version)
+    log.fold(drawing.pk, drawing.revision, kept.sheet)
+    found, kept.serial = analyses.stored_since(drawing.pk, kept.serial, version)
+    kept.found.update(found)
+    kept.size = drawing.log_bytes + 1000 * len(kept.found) + 4000
+    while _kept and kept.size + sum(other.size for other in _kept.values()) > KEPT_BYTES:
+        _kept.popitem(last=False)
+    _kept[drawing.pk] = kept
+    return kept
+
+
+def _recognise(drawing: Drawing, model: Model) -> tuple[Result, str]:
+    kept = _recall(drawing, model.version)
+    shown = kept.sheet.shown()
+    missing = [placed.original for key, placed in shown.items() if key not in kept.found]
+    for start in range(0, len(missing), STROKES_AT_ONCE):
+        kept.found.update(analyses.analyse(drawing.pk, missing[start : start + STROKES_AT_ONCE], model))
+    # Stored geometry lies where a stroke was drawn, so a moved one is left to the library and its cache.
+    strokes = [placed.stroke if placed.moved else placed.stroke | kept.found[key] for key, placed in shown.items()]
+    ink: document.Document = {**kept.sheet.document(), "strokes": cast(list[document.Stroke], strokes)}
+    found = recognition.recognize(ink, model, reuse=True)
+    moved = {key for key, placed in shown.items() if placed.moved}
+    return results.pack(drawing, found, moved), found["domain"]
+
+
+def sweep() -> None:
+    """Prompt again for every drawing whose job was lost. Any number of processes may sweep at once."""
+    orphaned = Drawing.objects.filter(claimed_by__gt="").exclude(claimed_by__in=Worker.objects.alive().values("name"))
+    # Looking first spares SQLite a write lock every time.
+    if orphaned.exists():
+        orphaned.update(claimed_by="", claimed_until=Now() + COOLING)
+    behind = Drawing.objects.filter(BEHIND, _UNCLAIMED, modified__lt=Now() - timedelta(seconds=1))
+    for drawing_id in behind.order_by("modified").values_list("pk", flat=True)[:500]:
+        prompt(drawing_id)
