@@ -1,0 +1,1 @@
+"""Crowd labelling under the consensus rule of CTPD-DL §4.1. Other apps use it through `cases`."""

@@ -1,0 +1,1 @@
+"""The REST API: one half for organisers, one for contributors."""

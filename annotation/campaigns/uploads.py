@@ -1,0 +1,102 @@
+"""Reading an organiser's files, and zips of files, into a campaign."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from annotation.campaigns import answers, intake
+from annotation.campaigns.errors import Refusal
+from annotation.campaigns.models import Campaign
+from recognition.formats import read
+from recognition.ink.document import Document, InkError
+from recognition.ink.validate import MAX_UPLOAD_BYTES
+
+MAX_FILES = 20_000
+"""In a zip."""
+MAX_UNPACKED_BYTES = 4 * MAX_UPLOAD_BYTES
+"""Of all the files in a zip together."""
+MAX_NOTES = 20
+
+_PAPER_NAME = re.compile(r"(\d+)-\d+-\d+")
+"""person-round-shape, as the paper names its files."""
+_NOTHING = {answers.STROKE: "no stroke longer than a dot", answers.SYMBOL: "no symbols", answers.TEXT: "no labels"}
+
+
+def add_files(campaign: Campaign, files: Iterable[tuple[str, bytes]]) -> intake.Added:
+    """Make tasks of all the ink in the files. One that cannot be read is named in the notes.
+
+    Raises InkError if that leaves nothing.
+    """
+    found: list[intake.Item] = []
+    notes: list[str] = []
+    for upload, content in files:
+        try:
+            for name, data in _unpack(upload, content):
+                try:
+                    found += _items(campaign, name, read(data, name), notes)
+                except InkError as error:
+                    notes.append(str(error))
+                if len(found) > intake.MAX_TASKS:
+                    raise Refusal(f"A campaign holds at most {intake.MAX_TASKS:,} tasks.", 413)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError) as error:
+            if isinstance(error, InkError):
+                raise
+            raise InkError(f"{upload} is a damaged zip ({error}).") from None
+    if len(notes) > MAX_NOTES:
+        notes[MAX_NOTES:] = [f"There are {len(notes) - MAX_NOTES:,} more notes like these."]
+    if not found:
+        raise InkError(" ".join(notes[:3]) or "There are no files in this upload.")
+    added = intake.add(campaign, found)
+    added.notes += notes
+    return added
+
+
+def _items(campaign: Campaign, name: str, documents: list[Document], notes: list[str]) -> list[intake.Item]:
+    path = PurePosixPath(name)
+    stem = str(path.parent / path.name.removesuffix(".gz").rsplit(".", 1)[0])
+    person = _PAPER_NAME.fullmatch(path.name.split(".")[0])
+    found: list[intake.Item] = []
+    for number, document in enumerate(documents, 1):
+        if person:
+            document.setdefault("writer", person[1])
+        title = str(document.get("id") or (f"{stem}:{number}" if len(documents) > 1 else stem))
+        found += intake.items(campaign, document, title)
+        notes += [f"{name}: left out {what}" for what in document.get("left_out", ())]
+    dots = sum(len(document["strokes"]) for document in documents) - len(found)
+    if not found:
+        notes.append(f"{name} has {_NOTHING[campaign.kind]}.")
+    elif dots and campaign.kind == answers.STROKE:
+        notes.append(f"{name}: left out {dots:,} of its strokes, since a dot has nothing to label.")
+    return found
+
+
+def _unpack(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
+    if not data.startswith(b"PK"):
+        yield name, data
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if "content.xml" in archive.namelist():
+            # A Xournal++ notebook is a zip too, but one document.
+            yield name, data
+            return
+        members = [member for member in archive.infolist() if not member.is_dir() and not _hidden(member.filename)]
+        if len(members) > MAX_FILES:
+            raise Refusal(f"{name} has {len(members):,} files; the limit is {MAX_FILES:,}.", 413)
+        # For these two methods zipfile unpacks no more than it is asked for, so declared sizes are a bound.
+        if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
+            raise InkError(f"{name} is packed in an unusual way. Zip the files with the ordinary method, Deflate.")
+        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+            raise Refusal(f"{name} unpacks to more than {MAX_UNPACKED_BYTES // 2**20} MiB. Upload it in parts.", 413)
+        if any(member.flag_bits & 1 for member in members):
+            raise InkError(f"{name} is protected by a password. Zip the files without one.")
+        for member in sorted(members, key=lambda member: member.filename):
+            with archive.open(member) as file:
+                yield member.filename, file.read(member.file_size)
+
+
+def _hidden(name: str) -> bool:
+    """What file managers slip into a zip."""
+    return any(part.startswith(".") or part in ("__MACOSX", "Thumbs.db") for part in PurePosixPath(name).parts)
