@@ -5,13 +5,16 @@ from statistics import median
 
 import numpy as np
 
-from recognition.domains.circuit.links import End, Link, ends_of, part_links, wire_links
+from recognition.domains.circuit.labels import barred, separated
+from recognition.domains.circuit.links import End, Link, ends_of, not_across_bubbles, part_links, wire_links
 from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
 from recognition.domains.circuit.parts import Part, align_bubbles, find_parts
 from recognition.domains.circuit.plane import Frame, Line, corners, extent, ink_of
 from recognition.domains.circuit.tags import Tag, attach, boxed
 from recognition.domains.circuit.wires import Dot, Piece, Samples, cut_at_parts, pieces_and_dots
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
+
+SMALLEST_LABEL = 0.1
 
 Inked = list[tuple[Symbol, list[Line]]]
 
@@ -47,7 +50,14 @@ def _tag(symbol: Symbol, lines: list[Line], unit: float) -> Tag | None:
         low, high = complex(box[0], box[1]) / unit, complex(box[2], box[3]) / unit
     else:
         return None
-    return Tag(low, high, pin=symbol) if symbol["kind"] == PIN else Tag(low, high, label=symbol)
+    if symbol["kind"] == PIN:
+        return Tag(low, high, pin=symbol)
+    speck = lines and abs(high - low) < SMALLEST_LABEL and not symbol.get("corrected")
+    return (
+        None
+        if speck
+        else Tag(low, high, label=symbol, barred=barred(lines, symbol.get("text", "")) and not symbol.get("corrected"))
+    )
 
 
 def measure(result: Document) -> Layout:
@@ -67,9 +77,11 @@ def measure(result: Document) -> Layout:
         pieces, samples = trimmed, Samples(trimmed)
     ends = ends_of(pieces, parts)
     links = wire_links(ends, samples) + part_links(ends, parts, len(pieces)) if ends else []
+    links = not_across_bubbles(links, ends, parts)
 
     found = [tag for symbol, lines in inked if symbol["kind"] in (TEXT, PIN) if (tag := _tag(symbol, lines, unit))]
-    tags = boxed([tag for tag in found if tag.label], [tag for tag in found if tag.pin])
+    labels = separated([tag for tag in found if tag.label], ends, links)
+    tags = boxed(labels, [tag for tag in found if tag.pin])
     owners = {piece.symbol: node for node, piece in enumerate(pieces)}
     owners |= {part.symbol["id"]: len(pieces) + index for index, part in enumerate(parts)}
     attach(tags, ends, links, samples, owners)

@@ -9,12 +9,14 @@ from typing import Literal
 
 import numpy as np
 
+from recognition.domains.circuit.netlist import BUBBLE
 from recognition.domains.circuit.parts import Part
 from recognition.domains.circuit.plane import Line, Nearby, least_in_groups
 from recognition.domains.circuit.wires import STEP, Dot, Piece, Samples
 
 AHEAD, BEHIND, ASIDE = 0.7, 0.6, 1.3
-REACH = 1.1
+REACH = 1.0
+RESUMED = 0.12
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Link:
     target: int
     place: complex
     overshoot: float = 0.0
+    at_end: bool = False
+    """Whether it meets the other wire at an end of that too."""
 
 
 def ends_of(pieces: list[Piece], parts: list[Part]) -> list[End]:
@@ -65,15 +69,17 @@ def wire_links(ends: list[End], samples: Samples) -> list[Link]:
     costs = np.hypot(offset.real * np.where(offset.real > 0, AHEAD, BEHIND), aside)
     best = least_in_groups(mine, samples.piece[theirs], costs)
     best = best[costs[best] < REACH]
-    found = zip(
-        costs[best].tolist(),
-        mine[best].tolist(),
-        samples.piece[theirs[best]].tolist(),
-        samples.points[theirs[best]].tolist(),
-        np.maximum(-offset.real[best], 0).tolist(),
-        strict=True,
+    mine, theirs, costs = mine[best], theirs[best], costs[best]
+    pieces, at_end = samples.piece[theirs], samples.from_end[theirs] <= 4
+    # A wire that is taken up again where it crosses another goes on, and does not stop on the other.
+    middles = samples.points[(samples.starts[pieces] + samples.starts[pieces + 1]) // 2]
+    goes_on = (
+        at_end & (parallel[best] > 0.7) & (costs < RESUMED) & (((middles - places[mine]) / headings[mine]).real > 0)
     )
-    return [Link(cost, end, "wire", piece, place, overshoot) for cost, end, piece, place, overshoot in found]
+    costs += RESUMED * (np.isin(mine, mine[goes_on]) & ~goes_on)
+    columns = costs, mine, pieces, samples.points[theirs], np.maximum(-offset.real[best], 0), at_end
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    return [Link(cost, end, "wire", *rest) for cost, end, *rest in rows]
 
 
 def part_links(ends: list[End], parts: list[Part], first_part: int) -> list[Link]:
@@ -109,6 +115,18 @@ def _output_cost(part: Part, local: complex, heading: complex) -> float:
     ahead = AHEAD * offset.real if offset.real > 0 else max(-offset.real - 0.2 * part.length, 0)
     aside = max(abs(offset.imag) - 0.15 * part.width, 0)
     return abs(complex(ahead, aside)) + 0.1 * max(heading.real + 0.3, 0) ** 2
+
+
+def not_across_bubbles(links: list[Link], ends: list[End], parts: list[Part]) -> list[Link]:
+    """The wires on the two sides of a bubble look like one wire with a gap, and are not."""
+    to_bubbles = (link for link in links if link.to != "wire" and parts[link.target].kind == BUBBLE)
+    near = {link.end: parts[link.target] for link in sorted(to_bubbles, key=lambda link: -link.cost)}
+
+    def crosses(link: Link, bubble: Part) -> bool:
+        here, there = bubble.local(ends[link.end].place), bubble.local(link.place)
+        return here.real * there.real <= 0 and abs(here.imag + there.imag) < bubble.width + 0.2
+
+    return [link for link in links if not (link.to == "wire" and link.end in near and crosses(link, near[link.end]))]
 
 
 def dotted(dots: list[Dot], samples: Samples) -> list[list[tuple[float, int]]]:

@@ -161,9 +161,11 @@ class Ports:
                 symbols = [wiring.symbol(contact.node), part.symbol["id"]]
                 message = "This input is floating: its wire has no name and comes from no gate."
                 wiring.report(message, symbols, loose.get(net, contact.place), net)
+        any_named = bool(self.outputs)
         spoken_for = self.read | self.named | explained
         for index, part in sorted(enumerate(layout.parts), key=lambda item: (item[1].tip / across).real):
             net = wiring.net(len(layout.pieces) + index)
-            if net not in spoken_for:
+            # Beside named outputs, an inverter that feeds nothing is a rail that was not needed.
+            if net not in spoken_for and not (part.wanted == 1 and any_named):
                 spoken_for.add(net)
                 self._output(net, [], loose.get(net, part.tip))

@@ -16,6 +16,8 @@ REACH = 1.7
 BESIDE_A_WIRE, BESIDE_REACH = 0.6, 0.6
 """The extra cost of naming a wire away from its ends, and how far off such a name may stand."""
 END_IN_USE = 0.9
+PROSE = 1.2
+"""The extra cost of taking several words for a name."""
 
 
 @dataclass
@@ -37,6 +39,11 @@ class Tag:
     @property
     def centre(self) -> complex:
         return (self.low + self.high) / 2
+
+    @property
+    def prose(self) -> bool:
+        text = self.text or (self.label.get("text", "") if self.label and not self.pin else "")
+        return "=" not in text and (len(text) > 8 or (len(text) > 5 and len(text.split()) > 1))
 
     @property
     def symbols(self) -> list[str]:
@@ -69,11 +76,11 @@ def boxed(labels: list[Tag], pins: list[Tag]) -> list[Tag]:
     return pins + [label for index, label in enumerate(labels) if index not in taken]
 
 
-def _end_cost(tag: Tag, end: End, busy: float) -> float:
+def end_cost(tag: Tag, end: End) -> float:
     offset = (clamped(end.place, tag.low, tag.high) - end.place) / end.heading
     centre = (tag.centre - end.place) / end.heading
     gap = abs(complex(offset.real * (0.6 if offset.real > 0 else 1.2), offset.imag * 1.2))
-    return gap + 0.3 * abs(centre.imag) + 0.3 * max(-centre.real, 0) + END_IN_USE * busy
+    return PROSE * tag.prose + gap + 0.3 * abs(centre.imag) + 0.3 * max(-centre.real, 0)
 
 
 def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples, owners: dict[str, int]) -> None:
@@ -94,7 +101,7 @@ def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples
     for mine, theirs in zip(
         *(side.tolist() for side in Nearby(np.array([e.place for e in ends])).pairs(centres, reach, 12)), strict=True
     ):
-        if (cost := _end_cost(tags[mine], ends[theirs], busy[theirs])) < REACH:
+        if (cost := end_cost(tags[mine], ends[theirs]) + END_IN_USE * busy[theirs]) < REACH:
             options[mine, theirs] = cost
     # A column of its own for each tag: the wire beside it, or else nothing.
     beside = _wires_beside(tags, samples, reach)

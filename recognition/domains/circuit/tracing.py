@@ -13,7 +13,8 @@ import numpy as np
 from recognition.domains.circuit.layout import Layout
 from recognition.domains.circuit.links import Link, dotted
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.tags import Tag
+from recognition.domains.circuit.tags import Tag, end_cost
+from recognition.domains.circuit.plane import Nearby
 from recognition.domains.circuit.wires import STEP
 
 TOUCH = 0.06
@@ -125,6 +126,8 @@ def trace(layout: Layout) -> Tracing:
             if upstream and tag.node < len(layout.pieces):
                 groups[tag.node].source = tag
     _Linker(tracing).run()
+    _merge_terminals(tracing)
+    _share_names(tracing)
     _join_crossings(tracing)
     _touch_backs(tracing)
     return tracing
@@ -166,6 +169,9 @@ class _Linker:
             price += 0.03 + HAS_SIGNAL * tracing.group(end.node).live
         return price + 0.1 * (end.side is None)
 
+    def short(self, node: int, length: float) -> bool:
+        return node >= len(self.layout.pieces) or len(self.layout.pieces[node].line) * STEP < length
+
     def enter(self, link: Link, price: float) -> None:
         tracing, end, part = self.tracing, self.layout.ends[link.end], self.layout.parts[link.target]
         contacts, group = tracing.contacts[link.target], tracing.group(end.node)
@@ -173,23 +179,12 @@ class _Linker:
         earlier = tracing.taken.get(link.end)
         if price > (FAR_FROM_GATE if lacking else NEAR + 0.1) or (earlier and (earlier.to == "input" or not lacking)):
             return
-        if tracing.root(end.node) == tracing.root(len(self.layout.pieces) + link.target) and (
-            price > NEAR or end.side is None or len(self.layout.pieces[end.node].line) * STEP < 1.5 * part.length
-        ):
+        looping = tracing.root(end.node) == tracing.root(len(self.layout.pieces) + link.target)
+        if looping and (price > NEAR or self.short(end.node, 1.5 * part.length)):
             return
-        across = part.local(link.place).imag
-        for contact in contacts[:16]:
-            together = part.wanted == 1 or abs(part.local(contact.place).imag - across) < SAME_TERMINAL * part.width
-            if together and not (
-                group.live and tracing.group(contact.node).live and group is not tracing.group(contact.node)
-            ):
-                if price < NEAR and not earlier:
-                    tracing.unite(end.node, contact.node)
-                    tracing.taken[link.end] = link
-                return
-            if contact.node == end.node and len(self.layout.pieces[end.node].line) * STEP < 0.6:
-                return
-        if part.wanted == 1 and contacts and price > 2 * TOUCH:
+        if any(contact.node == end.node for contact in contacts[:16]) and self.short(end.node, 0.4):
+            return
+        if part.wanted == 1 and contacts and price > NEAR / 2:
             return
         contacts.append(Contact(end.node, link.place, link.end))
         group.feeds += 1
@@ -218,9 +213,12 @@ class _Linker:
         elif bare_tip:
             limit = FAR if rest.source and rest.feeds else FAR_FROM_GATE
         elif driven.driver is not None and rest.source:
-            limit = NEAR + 0.1 if free and (link.cost < TOUCH or not rest.feeds) else 0.0
-        elif mine.wanting or theirs.wanting:
-            limit = FAR + (0 if mine.wanting else 0.05)
+            idle = not (rest.feeds or driven.feeds or driven.named)
+            limit = FAR if idle else NEAR + 0.1 if free and (link.cost < TOUCH or not rest.feeds) else 0.0
+        elif not free and not tracing.taken[link.end].at_end and tracing.taken[link.end].to == "wire":
+            limit = 0.0
+        elif (mine.wanting or theirs.wanting) and (mine.live or theirs.live or not (mine.feeds and theirs.feeds)):
+            limit = FAR
         else:
             limit = NEAR + 0.03 + HAS_SIGNAL * mine.live if free else 0.0
         if price <= limit:
@@ -257,6 +255,36 @@ class _Linker:
                 tracing.joins.append((touched[0][1], dot.centre))
 
 
+def _merge_terminals(tracing: Tracing) -> None:
+    """Wires that reach a gate at one place are one input, unless each has a signal of its own."""
+    for part, contacts in zip(tracing.layout.parts, tracing.contacts, strict=True):
+        contacts.sort(key=lambda contact: part.local(contact.place).imag)
+        kept = contacts[:1]
+        for contact in contacts[1:]:
+            a, b = tracing.group(kept[-1].node), tracing.group(contact.node)
+            apart = ((contact.place - kept[-1].place) / part.facing).imag / part.width
+            if (part.wanted == 1 or apart < SAME_TERMINAL) and (a is b or not (a.live and b.live)):
+                tracing.unite(kept[-1].node, contact.node)
+            else:
+                kept.append(contact)
+        contacts[:] = kept
+
+
+def _share_names(tracing: Tracing) -> None:
+    """A second wire may leave the same name, in another direction."""
+    layout = tracing.layout
+    tags = [tag for tag in layout.tags if tag.end is not None]
+    loose = [e for index, e in enumerate(layout.ends) if index not in tracing.taken and tracing.group(e.node).wanting]
+    if not tags or not loose:
+        return
+    near = Nearby(np.array([tag.centre for tag in tags])).pairs(np.array([end.place for end in loose]), 1.5, 2)
+    for end, tag in ((loose[mine], tags[theirs]) for mine, theirs in zip(*near, strict=True)):
+        first, group = layout.ends[tag.end or 0], tracing.group(end.node)
+        turned = (end.heading / first.heading).real < 0.7
+        if turned and not group.named and not group.live and end_cost(tag, end) < NEAR + 0.1:
+            tracing.unite(end.node, first.node)
+
+
 def _join_crossings(tracing: Tracing) -> None:
     """A wire with a gate at every end must take its signal from what it crosses, if that is one net only."""
     layout, samples = tracing.layout, tracing.layout.samples
@@ -286,8 +314,9 @@ def _touch_backs(tracing: Tracing) -> None:
     layout = tracing.layout
     for index, part in enumerate(layout.parts):
         if part.wanted == 1 and not tracing.contacts[index]:
-            back = part.centre + part.rear * part.facing
-            for point in layout.samples.nearby.pairs(np.array([back]), 0.2, 8)[1].tolist():
+            rear = part.ink[((part.ink - part.centre) / part.facing).real < -0.15 * part.length]
+            mine, theirs = layout.samples.nearby.pairs(rear, 0.25, 2)
+            for point in theirs[np.argsort(np.abs(rear[mine] - layout.samples.points[theirs]))].tolist():
                 node = int(layout.samples.piece[point])
                 if tracing.root(node) != tracing.root(len(layout.pieces) + index):
                     tracing.contacts[index].append(Contact(node, complex(layout.samples.points[point])))

@@ -13,7 +13,7 @@ MOST_POINTS = 150_000
 """Beyond this the step grows, so that a tiny gate beside long wires cannot exhaust memory."""
 HEADING = 6
 """The steps over which an end's direction is taken: enough to ignore a pen-down hook."""
-SPECK, BLOT = 0.14, 0.45
+SPECK, BLOT = 0.09, 0.45
 """Any mark smaller than the first is a dot, and so is a scribble smaller than the second."""
 
 
@@ -61,7 +61,11 @@ def pieces_and_dots(inked: list[tuple[str, Line]]) -> tuple[list[Piece], list[Do
         low, high = corners(line)
         size = abs(high - low)
         scribbled = length > 1.9 * size
-        if size < SPECK or (size < BLOT and scribbled) or (size < 1.5 * BLOT and length > 4 * size):
+        if (
+            size < SPECK * (1 + (length > 1.3 * size))
+            or (size < BLOT and scribbled)
+            or (size < 1.5 * BLOT and length > 4 * size)
+        ):
             dots.append(Dot(symbol, (low + high) / 2, size / 2.8, scribbled and size > 0.04))
             continue
         line = spaced(line, step)

@@ -6,7 +6,7 @@ from recognition.domains.circuit.links import Link
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net
 from recognition.domains.circuit.parts import Part
 from recognition.domains.circuit.plane import simplified
-from recognition.domains.circuit.tracing import Contact, Tracing
+from recognition.domains.circuit.tracing import Clash, Contact, Tracing
 from recognition.ink.document import Problem
 
 PATH_TOLERANCE = 0.03
@@ -83,10 +83,16 @@ class Wiring:
         for clash in self.tracing.clashes:
             nets = self.net(clash.first), self.net(clash.second)
             mended = self.tracing.taken.get(clash.end) if clash.end is not None else None
-            if nets[0] != nets[1] and (mended is None or (mended.to == "wire" and mended.cost > 0.15)):
+            if nets[0] != nets[1] and not self._rail_ends(clash) and (mended is None or mended.cost > 0.25):
                 inputs = all(self.tracing.group(node).driver is None for node in (clash.first, clash.second))
                 message = f"Two {'inputs' if inputs else 'outputs'} are joined on one net here."
                 self.report(message, [self.symbol(clash.first), self.symbol(clash.second)], clash.place, *nets)
+
+    def _rail_ends(self, clash: Clash) -> bool:
+        """Whether it is only the far end of a rail in use, which happens to stop on a wire that crosses it."""
+        group = self.tracing.group(clash.first)
+        named = group.source is not None and group.source.node == clash.first
+        return clash.end is not None and named and group.driver is None and group.feeds > 0 and group.size > 1
 
     def _gate(self, part: Part, inputs: list[str], output: str, on: Part | None = None, turned: bool = False) -> None:
         frame, facing = self.layout.frame, -part.facing if turned else part.facing

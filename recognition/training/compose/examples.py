@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from recognition.ink.document import Document, Stroke
-from recognition.training.compose import automata, flowcharts
+from recognition.training.compose import automata, circuit, flowcharts
 from recognition.training.compose.charts import Chart, Link, Node
 from recognition.training.compose.hand import SUBSCRIPT, Hand
 from recognition.training.compose.lines import along, line_of
@@ -59,7 +59,7 @@ def automaton() -> Document:
     return _finished(automata.draw(Machine(states, transitions), _careful_hand(1), automata.Style()))
 
 
-EXAMPLES = {"flowchart": flowchart, "automaton": automaton}
+EXAMPLES = {"flowchart": flowchart, "automaton": automaton, "circuit": circuit.example}
 """Each gives its drawing with the truth."""
 
 
