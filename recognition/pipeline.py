@@ -15,7 +15,7 @@ from recognition.model import Model, shipped_model
 
 AUTO, SHAPES = "auto", "shapes"
 DOMAIN_NAMES = (AUTO, *DOMAINS, SHAPES, TEXT)
-DOUBTFUL_READING = 0.5
+DOUBTFUL_READING = 0.6
 """A label whose best reading is less sure than this is marked as doubtful."""
 
 _DERIVED = {"symbols", "problems", "logic", "circuit", "automaton", "tidy", "hints"}

@@ -35,6 +35,10 @@ def _log_sigmoid(odds: float) -> float:
     return -math.log1p(math.exp(-odds))
 
 
+def _score(hypothesis: Hypothesis) -> float:
+    return hypothesis.score
+
+
 class Scorer:
     def __init__(
         self, samples: Samples, opinion: Opinion, domain: Domain, constraints: Constraints, settings: Settings
@@ -75,27 +79,41 @@ class Scorer:
     def plausible(self) -> list[Hypothesis]:
         """Hypotheses whose kind is only a family as yet. Those far worse than the greedy reading are left out."""
         readings = {group: list(self._families(group)) for group in dict.fromkeys([*self.candidates, *self.singles])}
-        share = {single[0]: max(h.score for h in readings[single]) for single in self.singles}
+        best = {group: max((h for h, _ in found), key=_score) for group, found in readings.items() if found}
+        baseline: dict[int, Hypothesis] = {single[0]: best[single] for single in self.singles}
         for group in self.greedy:
-            together = max((h.score for h in readings[group]), default=-math.inf)
-            if together > sum(share[stroke] for stroke in group):
-                share.update(dict.fromkeys(group, together / len(group)))
-        least = {group: sum(share[stroke] for stroke in group) - self.settings.margin for group in readings}
-        return [h for group, hypotheses in readings.items() for h in hypotheses if h.score > least[group]]
+            if group in best and best[group].score > sum(baseline[stroke].score for stroke in group):
+                baseline.update(dict.fromkeys(group, best[group]))
+        found = []
+        for group, hypotheses in readings.items():
+            least = sum(baseline[s].score / len(baseline[s].strokes) for s in group) - self.settings.margin
+            # A link that the baseline keeps costs as much again on its far side, wherever that stroke ends up.
+            broken = {other for stroke in group for other in baseline[stroke].strokes}.difference(group)
+            found += [h for h, cuts in hypotheses if h.score + sum(cuts.get(other, 0) for other in broken) > least]
+        return found
 
-    def _families(self, group: Group) -> Iterator[Hypothesis]:
+    def _families(self, group: Group) -> Iterator[tuple[Hypothesis, dict[int, float]]]:
+        """Each comes with the part of its score that is owed to each neighbour. A link is shared by its two ends."""
         required = {self.required[stroke] for stroke in group if stroke in self.required}
-        pairs = [(b, odds) for a in group for b, odds in self.opinion.affinity[a].items() if odds > -5 or b in group]
-        pairs = [(other, odds if other in group else -odds) for other, odds in pairs if other in self.free]
+        links = [
+            (other, _log_sigmoid(odds if other in group else -odds))
+            for stroke in group
+            for other, odds in self.opinion.affinity[stroke].items()
+            if (odds > -5 or other in group) and other in self.free
+        ]
         for family, chances in self.chance.items():
             grouped = family in (NODE, ARROW, OTHER)
             if (required and required != {family}) or (len(group) > 1 and not grouped):
                 continue
-            # Letters and wires are joined later, so a link from one to another is not being cut here.
-            logs = [_log_sigmoid(odds) * (1 if grouped else 1 - chances[other]) for other, odds in pairs]
-            own = [math.log(chances[stroke] + FLOOR) for stroke in group]
-            score = sum(own) + self.settings.affinity_weight * sum(logs) / 2
-            yield Hypothesis(group, family, score, confidence=min(1, math.exp(min(own) + min(logs, default=0))))
+            owed: dict[int, float] = {}
+            weakest = 0.0
+            for other, log in links:
+                # Letters and wires are joined later, so a link from one to another is not being cut here.
+                log *= 1 if grouped else 1 - chances[other]
+                owed[other] = owed.get(other, 0) + self.settings.affinity_weight * log / 2
+                weakest = min(weakest, log)
+            own = [math.log(min(chances[stroke] + FLOOR, 1)) for stroke in group]
+            yield Hypothesis(group, family, sum(own) + sum(owed.values()), confidence=math.exp(min(own) + weakest)), owed
 
     def _kinds(self, group: Group, kinds: tuple[str, ...]) -> Floats:
         """The encoder's log-probability of each of `kinds`, given that the group is one of them."""

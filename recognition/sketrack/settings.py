@@ -21,7 +21,7 @@ class Settings:
     """Strokes. A larger component keeps only its greedy groups."""
     most_clusters: int = 6
     """Each component is clustered at every k up to this."""
-    margin: float = 7.0
+    margin: float = 6.0
     """A hypothesis that scores this much below the greedy reading of its strokes is dropped."""
 
     affinity_weight: float = 0.6

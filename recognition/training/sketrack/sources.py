@@ -8,7 +8,8 @@ from numpy.random import Generator
 
 from recognition.domains import DOMAINS
 from recognition.ink.document import OTHER, Document
-from recognition.training.compose import automata, flowcharts, synthetic
+from recognition.training.compose import automata, circuit, flowcharts, synthetic
+from recognition.training.compose.circuit_gates import Gates
 from recognition.training.compose.circuit_hints import weakly_labelled
 from recognition.training.compose.pool import load_pool
 from recognition.training.corpus import load
@@ -61,13 +62,13 @@ def simulated_sources(weight: float) -> list[Source]:
 
 def corpus_sources(keep: Keep, folder: Path | None = None) -> list[Source]:
     """Real drawings by the writers that `keep` accepts, new ones composed from their ink, and simulated ones."""
-    from recognition.training.compose import circuit
-
     pool = load_pool(folder, keep)
-    sources = [source_of(name, weight, real_drawings(name, keep, folder)) for name, weight in REAL.items()]
+    real = {name: real_drawings(name, keep, folder) for name in REAL}
+    gates = Gates([document for name in REAL if name.startswith("circuits") for document in real[name]])
+    sources = [source_of(name, weight, real[name]) for name, weight in REAL.items()]
     sources += [
         Source("composed flowchart", 14, partial(flowcharts.compose, pool)),
         Source("composed automaton", 16, partial(automata.compose, pool)),
-        Source("composed circuit", 9, partial(circuit.compose, pool)),
+        Source("composed circuit", 9, partial(circuit.compose, pool, gates=gates)),
     ]
     return [*map(_sometimes_joined, sources), *simulated_sources(3.5)]
