@@ -1,0 +1,134 @@
+/** The page of a stored drawing: the editor on the socket, with its title, sharing, imports and exports. */
+
+import { mountEditor } from "../editor.js";
+import { h, readJson, reason } from "../lib/dom.js";
+import { request, requestJson } from "../lib/http.js";
+import { icon, iconButton } from "../lib/icons.js";
+import { runButton } from "../run/running.js";
+import { SocketBackend } from "../sync/socket.js";
+import { EXAMPLES, greeting, playExample } from "./examples.js";
+import { openExports } from "./exporting.js";
+import { acceptDrops, pickFiles } from "./files.js";
+import { importFiles } from "./importing.js";
+import { openSharing } from "./sharing.js";
+import { statusOf, whenSaved } from "./status.js";
+
+/** @import { PageConfig } from "../types.js" */
+
+/** @type {PageConfig} */
+export const config = readJson("config");
+const { api, csrf } = config;
+const root = /** @type {HTMLElement} */ (document.getElementById("editor"));
+const links = /** @type {Record<string, string>} */ (root.dataset);
+
+const backend = new SocketBackend(config.id, config.socket);
+export const editor = mountEditor(root, {
+  backend,
+  domains: config.domains,
+  limits: config.limits,
+  readOnly: config.role === "view",
+});
+const { session, menu, slots, shortcuts } = editor;
+const owner = config.role === "owner";
+
+/** Resolves when the server has every edit. */
+export const saved = () => whenSaved(session, backend);
+
+/** Reports a failure as a notice. @param {() => Promise<unknown>} work */
+const guarded = (work) => () => work().catch((error) => session.notify(reason(error)));
+
+function titleField() {
+  const field = h("input", {
+    class: "title",
+    "aria-label": "Title",
+    value: config.title,
+    maxlength: 200,
+    readonly: !owner,
+  });
+  /** @param {string} title */
+  const show = (title) => {
+    config.title = title;
+    document.title = `${title} · Sketchweb`;
+    if (document.activeElement !== field) field.value = title;
+  };
+  const rename = async () => {
+    const title = field.value.trim();
+    try {
+      if (title) config.title = (await requestJson(api, { method: "PATCH", csrf, json: { title } })).title;
+    } finally {
+      show(config.title);
+    }
+  };
+  field.addEventListener("change", guarded(rename));
+  field.addEventListener("keydown", ({ key }) => {
+    if (key === "Escape") field.value = config.title;
+    if (key === "Enter" || key === "Escape") field.blur();
+  });
+  backend.on("title", show);
+  return field;
+}
+
+/** @param {"share" | "download"} name @param {string} label @param {() => unknown} onclick */
+function barButton(name, label, onclick) {
+  const attributes = { type: "button", class: "quiet", "aria-label": label, onclick };
+  return h("button", attributes, icon(name), h("span", { class: "wide-only" }, label));
+}
+
+function fillMenu() {
+  const duplicate = async () => {
+    await saved();
+    location.assign((await requestJson(`${api}/duplicate`, { method: "POST", csrf })).url);
+  };
+  const bin = async () => {
+    await saved();
+    await request(api, { method: "PATCH", csrf, json: { binned: true } });
+    location.assign(links.gallery);
+  };
+  menu.add("drawing", "grid", "Your drawings", links.gallery);
+  menu.add("drawing", "plus", "New drawing", () => document.forms.namedItem("new-drawing")?.submit());
+  if (!session.readOnly) menu.add("drawing", "upload", "Import ink…", () => pickFiles(take));
+  menu.add("drawing", "copy", owner ? "Duplicate drawing" : "Make my own copy", guarded(duplicate));
+  if (owner) menu.add("drawing", "bin", "Move to the bin", guarded(bin));
+  menu.add(
+    "account",
+    "person",
+    links.signup ? "Sign up to keep your drawings" : "Account",
+    links.signup ?? links.account,
+  );
+  if (links.login) menu.add("account", "next", "Sign in", links.login);
+}
+
+const take = (/** @type {File[]} */ files) => importFiles(session, config, files);
+const exports = () => openExports(session, config, saved);
+const status = statusOf(session, backend);
+const gallery = iconButton("grid", "Your drawings", () => location.assign(links.gallery));
+gallery.classList.add("wide-only");
+
+slots.start.append(gallery, titleField(), status.word);
+slots.end.append(runButton(editor, (json) => saved().then(() => requestJson(`${api}/run`, { csrf, json }))));
+if (owner) slots.end.append(barButton("share", "Share", () => openSharing(config)));
+slots.end.append(barButton("download", "Export", exports));
+slots.above.prepend(status.banner, greeting(session));
+fillMenu();
+acceptDrops(take);
+shortcuts.push(
+  { group: "Edit", label: "Import ink", keys: ["Mod+O"], run: () => pickFiles(take) },
+  { group: "Edit", label: "Export", keys: ["Mod+S"], run: exports },
+);
+
+const lock = () => session.set({ readOnly: true, tool: "pan", selection: new Set() });
+backend.on("role", (role) => role === "view" && lock());
+backend.on("state", () => backend.connection === "denied" && lock());
+
+const example = new URLSearchParams(location.search).get("example") ?? "";
+session.drawing.on("loaded", () => {
+  if (!EXAMPLES.includes(example)) return;
+  history.replaceState(null, "", location.pathname);
+  if (!session.drawing.strokes.size) playExample(session, example);
+});
+
+const message = document.getElementById("messages")?.textContent?.trim();
+if (message) session.notify(message);
+
+// For the browser's console, and for tests.
+Object.assign(window, { sketchweb: editor });

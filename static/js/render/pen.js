@@ -1,0 +1,136 @@
+/** Drawing strokes on a 2D canvas. */
+
+import { pointsAt } from "../state/geometry.js";
+
+/** @import { Analysis, Placed, Stroke, XY } from "../types.js" */
+/** @import { Palette } from "./palette.js" */
+
+/** A camera as it was at one moment. @typedef {{x: number, y: number, zoom: number, width: number, height: number}} Shot */
+
+/**
+ * How one stroke looks.
+ * @typedef {object} Look
+ * @property {Placed} stroke
+ * @property {string} tone Empty if the ink itself is not shown.
+ * @property {string} halo The tone of a wide band under it, or empty.
+ * @property {boolean} pressure
+ * @property {Analysis} [fitted] Primitives to draw over it.
+ * @property {Analysis} [points] Corners and tangent points to draw over it.
+ */
+
+/** The furthest that a look reaches past its stroke, in screen pixels. */
+export const BLEED = 12;
+
+/** The ink's width in its own units. It follows the zoom only so far, so that ink of any scale is legible. @param {number} zoom */
+export function inkWidth(zoom) {
+  return Math.max(1.3, Math.min(5, 2.2 * zoom)) / zoom;
+}
+
+/** Sizes and clears a canvas, and sets it to the drawing's coordinates. @param {CanvasRenderingContext2D} context @param {Shot} shot */
+export function prepare(context, { x, y, zoom, width, height }) {
+  const { canvas } = context;
+  const ratio = devicePixelRatio;
+  const [across, down] = [Math.max(1, Math.round(width * ratio)), Math.max(1, Math.round(height * ratio))];
+  if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
+  context.resetTransform();
+  context.clearRect(0, 0, across, down);
+  context.setTransform(ratio * zoom, 0, 0, ratio * zoom, ratio * x, ratio * y);
+  context.lineCap = context.lineJoin = "round";
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stroke} stroke @param {number} zoom */
+function trace(context, { x, y }, zoom) {
+  const [pixel, last] = [1 / zoom, x.length - 1];
+  context.beginPath();
+  context.moveTo(x[0], y[0]);
+  for (let i = 1, from = 0; i < last; i++) {
+    const before = Math.abs(x[i] - x[from]) + Math.abs(y[i] - y[from]);
+    if (before < 1.5 * pixel) continue;
+    const after = Math.abs(x[i + 1] - x[i]) + Math.abs(y[i + 1] - y[i]);
+    // Dense samples are rounded off. Sparse ones are the corners of a polygon, and stay sharp.
+    if (Math.max(before, after) > 20 * pixel) context.lineTo(x[i], y[i]);
+    else context.quadraticCurveTo(x[i], y[i], (x[i] + x[i + 1]) / 2, (y[i] + y[i + 1]) / 2);
+    from = i;
+  }
+  // A line of no length would not be drawn, and a dot must be.
+  context.lineTo(x[last] + 0.05 * pixel, y[last]);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stroke} stroke @param {string} colour @param {number} zoom @param {boolean} [pressed] */
+export function drawInk(context, stroke, colour, zoom, pressed = false) {
+  const { x, y, pressure } = stroke;
+  context.strokeStyle = colour;
+  context.lineWidth = inkWidth(zoom);
+  if (!pressed || !pressure || x.length < 2) {
+    trace(context, stroke, zoom);
+    return context.stroke();
+  }
+  for (let i = 1; i < x.length; i++) {
+    context.lineWidth = inkWidth(zoom) * (0.35 + 1.5 * Math.max(0, Math.min(1, pressure[i])));
+    context.beginPath();
+    context.moveTo(x[i - 1], y[i - 1]);
+    context.lineTo(x[i], y[i]);
+    context.stroke();
+  }
+}
+
+/** Lines are solid and curves are double, so that colour is not all that tells them apart. @param {CanvasRenderingContext2D} context @param {Placed} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
+function drawFitted(context, stroke, { primitives, absolute }, palette, zoom) {
+  context.save();
+  if (!absolute) context.translate(stroke.dx, stroke.dy);
+  for (const { kind, geometry } of primitives) {
+    const path = new Path2D(geometry?.d);
+    /** @type {[string, number][]} */
+    const passes =
+      kind === "line"
+        ? [["blue", 2.6]]
+        : [
+            ["orange", 4.6],
+            ["paper", 1.4],
+          ];
+    for (const [tone, width] of passes) {
+      context.strokeStyle = palette.get(tone);
+      context.lineWidth = width / zoom;
+      context.stroke(path);
+    }
+  }
+  context.restore();
+}
+
+/** Corners are filled squares and tangent points hollow circles. @param {CanvasRenderingContext2D} context @param {Placed} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
+function drawPoints(context, stroke, { corners, tangents }, palette, zoom) {
+  const size =
+    Math.max(2, Math.min(4, (stroke.box[2] - stroke.box[0] + stroke.box[3] - stroke.box[1]) * zoom * 0.04)) / zoom;
+  context.lineWidth = size / 2;
+  context.fillStyle = palette.get("corner");
+  for (const [x, y] of pointsAt(stroke, corners)) context.fillRect(x - size, y - size, 2 * size, 2 * size);
+  context.fillStyle = palette.get("paper");
+  context.strokeStyle = palette.get("green");
+  for (const point of pointsAt(stroke, tangents)) {
+    circle(context, point, 1.1 * size);
+    context.fill();
+    context.stroke();
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {XY} centre @param {number} radius */
+export function circle(context, [x, y], radius) {
+  context.beginPath();
+  context.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Look} look @param {Palette} palette @param {number} zoom */
+export function drawLook(context, { stroke, tone, halo, pressure, fitted, points }, palette, zoom) {
+  if (halo) {
+    // Under all ink, whatever the order of drawing.
+    context.globalCompositeOperation = "destination-over";
+    context.strokeStyle = palette.get(halo);
+    context.lineWidth = inkWidth(zoom) + 8 / zoom;
+    trace(context, stroke, zoom);
+    context.stroke();
+    context.globalCompositeOperation = "source-over";
+  }
+  if (tone) drawInk(context, stroke, palette.get(tone), zoom, pressure);
+  if (fitted) drawFitted(context, stroke, fitted, palette, zoom);
+  if (points) drawPoints(context, stroke, points, palette, zoom);
+}

@@ -1,0 +1,79 @@
+/** Which badges stand on the drawing: kinds, doubts, problems, lapsed corrections and an arrow's handles. */
+
+import { visit } from "./commands.js";
+import { describe, named, withdraw } from "./corrections.js";
+import { centre, lineOf, pointsAt } from "./geometry.js";
+import { titleOf, toneOf } from "./kinds.js";
+
+/** @import { Correction, Mark, Part, Problem, XY } from "../types.js" */
+/** @import { Session } from "./session.js" */
+
+/** A symbol narrower than this on screen, in pixels, gets no tag. */
+const TAGGED_SIZE = 28;
+
+/** @param {Session} session @param {Part | undefined} part @returns {XY | undefined} */
+function shoulderOf({ diagram }, part) {
+  const box = part && diagram.boxOf(part);
+  if (part?.path && diagram.isCurrent(part)) return pointsAt(lineOf(part.path), [0.35])[0];
+  return box ? [box[2], box[1]] : undefined;
+}
+
+/** @param {Session} session @param {Problem} problem */
+export function placeOfProblem(session, { at, symbols }) {
+  const part = session.diagram.part(symbols[0]);
+  if (at) return at;
+  if (part?.path) return part.path[part.target ? 0 : part.path.length - 1];
+  const box = part && session.diagram.boxOf(part);
+  return box ? /** @type {XY} */ ([box[2], box[3]]) : undefined;
+}
+
+/** @param {Session} session @param {Problem} problem */
+export function visitProblem(session, problem) {
+  const at = placeOfProblem(session, problem);
+  const part = session.diagram.part(problem.symbols[0]);
+  if (part?.ids.length && !session.readOnly) return visit(session, part);
+  if (at) session.camera.reveal([...at, ...at]);
+  session.notify(problem.message);
+}
+
+/** @param {Correction} correction */
+export function lapseOf(correction) {
+  return `Your correction of ${describe(correction)} has lapsed: its ink is gone.`;
+}
+
+/** @param {Session} session @returns {Mark[]} */
+export function marksOf(session) {
+  const { diagram, drawing, camera, view, lifted } = session;
+  if (lifted.size && session.wet.carried) return [];
+  /** @type {Mark[]} */
+  const marks = [];
+  const parts = view === "ink" ? [] : diagram.parts.filter((part) => part.ids.length && diagram.isCurrent(part));
+  for (const part of parts) {
+    const tap = () => session.select(part.ids);
+    const tagged = view === "recognised" && (diagram.isNode(part) || part.kind === "other");
+    const box = tagged && diagram.boxOf(part);
+    if (box && (box[2] - box[0]) * camera.zoom >= TAGGED_SIZE) {
+      const text = `${titleOf(part.kind)}${part.corrected ? " ✓" : ""}`;
+      marks.push({ key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), tap });
+    }
+    const at = part.doubtful && shoulderOf(session, part);
+    if (at) marks.push({ key: part.id, type: "doubt", at, text: "?", tap });
+  }
+  for (const [index, problem] of (view === "ink" ? [] : diagram.problems).entries()) {
+    const at = placeOfProblem(session, problem);
+    if (at) marks.push({ key: `${index}`, type: "problem", at, text: "!", tap: () => visitProblem(session, problem) });
+  }
+  for (const correction of view === "ink" ? [] : diagram.lapsed) {
+    const [left] = drawing.pick(named(correction));
+    const dismiss = { label: "Dismiss", run: () => session.perform(withdraw([correction])) };
+    const tap = () => session.notify(lapseOf(correction), dismiss);
+    if (left) marks.push({ key: correction.id, type: "lapsed", at: centre(left.box), text: "lapsed", tap });
+  }
+  const arrow = session.selectedPart;
+  if (arrow?.path && !session.readOnly && !session.cornering && diagram.isCurrent(arrow)) {
+    if (!diagram.kinds.sourceless.includes(arrow.kind))
+      marks.push({ key: "source", type: "handle", at: arrow.path[0], text: "" });
+    marks.push({ key: "target", type: "handle", at: arrow.path[arrow.path.length - 1], text: "" });
+  }
+  return [...marks, ...(session.lights.marks ?? [])];
+}

@@ -1,0 +1,16 @@
+import { h } from "../lib/dom.js";
+import { iconButton } from "../lib/icons.js";
+
+/** Opens a modal dialog, which is removed when it closes. @param {string} title @param {...import("../lib/dom.js").Child} content */
+export function openDialog(title, ...content) {
+  const close = iconButton("close", "Close", () => dialog.close());
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    "dialog",
+    { "aria-label": title, closedby: "any", onclose: () => dialog.remove() },
+    h("div", { class: "stack" }, h("header", { class: "titled" }, h("h2", {}, title), close), ...content),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
