@@ -22,7 +22,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export function shortcutsOf(session) {
   const { camera, history, settings } = session;
   /** @param {Tool} tool */
-  const use = (tool) => () => !session.readOnly && session.set({ tool, selection: new Set(), cornering: null });
+  const use = (tool) => () => session.use(tool);
   /** @param {View} view */
   const show = (view) => () => settings.set({ view });
   /** @param {KeyboardEvent} event */

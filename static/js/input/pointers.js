@@ -92,10 +92,10 @@ export class Pointers {
 
   /** @param {PointerEvent} event */
   #toolFor({ pointerType, buttons }) {
-    const { tool, settings, readOnly } = this.#session;
+    const { tool, tools, settings, readOnly } = this.#session;
     if (readOnly || this.spaceHeld || buttons & MIDDLE) return "pan";
     if (pointerType === "touch" && this.#penAt > -Infinity && !settings.values.finger) return "pan";
-    if (buttons & ERASER_END) return "eraser";
+    if (buttons & ERASER_END && tools.includes("eraser")) return "eraser";
     return buttons & BARREL ? "select" : tool;
   }
 

@@ -107,7 +107,7 @@ export class Tools {
     const box = session.boxOf(session.selection);
     const ids = this.#idsAt(first.world, touch);
     const onSelection = box && contains(grow(box, 6 / session.camera.zoom), first.world);
-    if (extend || !(onSelection || ids.length)) return lassoing(session, first, extend);
+    if (extend || session.frozenInk || !(onSelection || ids.length)) return lassoing(session, first, extend);
     if (!onSelection) session.select(ids);
     return carrying(session, first);
   }

@@ -63,7 +63,7 @@ export function duplicate(session) {
   const { drawing, selection, camera } = session;
   const ids = withLabels(session);
   const box = session.boxOf(new Set([...ids, ...selection]));
-  if (!box || session.readOnly || !hasRoom(session, ids.size)) return;
+  if (!box || session.readOnly || session.frozenInk || !hasRoom(session, ids.size)) return;
   const strokes = [...drawing.strokes.values()].filter(({ id }) => ids.has(id));
   const corrections = [...drawing.corrections.values()].filter((said) => said.strokes.length || selection.has(said.id));
   // A copy on top of its original would be read as one tangled symbol.

@@ -38,7 +38,7 @@ export function visitProblem(session, problem) {
 
 /** @param {Correction} correction */
 export function lapseOf(correction) {
-  return `Your correction of ${describe(correction)} has lapsed: its ink is gone.`;
+  return `Your correction of ${describe(correction)} has lapsed: it no longer fits the ink.`;
 }
 
 /** @param {Session} session @returns {Mark[]} */

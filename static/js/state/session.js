@@ -54,17 +54,29 @@ export class Session extends Emitter {
   /** @type {Wet} */
   wet = {};
 
-  /** @param {{domains: Record<string, DomainKinds>, readOnly?: boolean, limits?: {strokes: number, points: number}}} options */
-  constructor({ domains, readOnly = false, limits = { strokes: Infinity, points: Infinity } }) {
+  /** @param {{domains: Record<string, DomainKinds>, readOnly?: boolean, frozenInk?: boolean, limits?: {strokes: number, points: number}}} options */
+  constructor({ domains, readOnly = false, frozenInk = false, limits = { strokes: Infinity, points: Infinity } }) {
     super();
     this.domains = domains;
     this.readOnly = readOnly;
     this.limits = limits;
-    if (readOnly) this.tool = "pan";
+    this.frozenInk = frozenInk;
+    this.tool = this.tools[0];
     this.diagram = new Diagram(this.drawing, domains);
     this.drawing.on("offer", () => this.#show());
     this.drawing.on("ink", () => this.#dropErased());
     this.drawing.on("notice", (message) => this.notify(message));
+  }
+
+  /** The tools that may be used, the usual one first. @returns {Tool[]} */
+  get tools() {
+    if (this.readOnly) return ["pan"];
+    return this.frozenInk ? ["select", "text", "pan"] : ["pen", "eraser", "select", "text", "pan"];
+  }
+
+  /** @param {Tool} tool */
+  use(tool) {
+    if (this.tools.includes(tool)) this.set({ tool, selection: new Set(), cornering: null });
   }
 
   get view() {
@@ -92,7 +104,8 @@ export class Session extends Emitter {
 
   /** @param {Change[]} changes @param {Change[] | null} [join] See `History.perform`. */
   perform(changes, join) {
-    return this.readOnly ? null : this.history.perform(changes, join);
+    const altersInk = changes.some((change) => "strokes" in change && change.strokes.length > 0);
+    return this.readOnly || (this.frozenInk && altersInk) ? null : this.history.perform(changes, join);
   }
 
   /** @param {string} message @param {{label: string, run: () => void}} [action] */

@@ -68,8 +68,8 @@ function actions(session, part) {
     {},
     typable && iconButton("text", "Edit label", () => typeOnSelection(session), "Enter"),
     (ink.length === 1 || (part && part.kind !== "text")) && iconButton("points", "Edit corners", corners),
-    iconButton("copy", "Duplicate", () => duplicate(session), "Ctrl+D"),
-    iconButton("bin", "Delete", () => deleteSelection(session), "Delete"),
+    !session.frozenInk && iconButton("copy", "Duplicate", () => duplicate(session), "Ctrl+D"),
+    !(session.frozenInk && ink.length) && iconButton("bin", "Delete", () => deleteSelection(session), "Delete"),
     said.length > 0 && button("Reset", () => session.perform(withdraw(said)), "quiet push"),
   );
 }

@@ -33,14 +33,15 @@ const rule = () => h("span", { class: "rule" });
 /** @param {Session} session */
 export function toolBar(session) {
   const { history } = session;
-  const tools = TOOLS.map(([tool, label, key]) =>
-    iconButton(tool, label, () => session.set({ tool, selection: new Set(), cornering: null }), key),
-  );
+  const tools = TOOLS.map(([tool, label, key]) => iconButton(tool, label, () => session.use(tool), key));
   const undo = iconButton("undo", "Undo", () => history.undo(), "Ctrl+Z");
   const redo = iconButton("redo", "Redo", () => history.redo(), "Ctrl+Shift+Z");
   const element = bar("tools", "Tools", ...tools, rule(), undo, redo);
   const update = () => {
-    for (const [i, button] of tools.entries()) button.ariaPressed = String(TOOLS[i][0] === session.tool);
+    for (const [i, button] of tools.entries()) {
+      button.ariaPressed = String(TOOLS[i][0] === session.tool);
+      button.hidden = !session.tools.includes(TOOLS[i][0]);
+    }
     undo.disabled = !history.canUndo;
     redo.disabled = !history.canRedo;
     element.hidden = session.readOnly;

@@ -1,0 +1,186 @@
+import math
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import shapes
+
+TOP, MIDDLE, ASIDE = (400, 180), (400, 380), (800, 380)
+
+
+@pytest.fixture
+def chart(sheet):
+    """Process 1 has an arrow down to process 2, and process 3 stands aside."""
+    sheet.choose_domain("flowchart")
+    sheet.replay([shapes.box(*TOP), shapes.box(*MIDDLE), *shapes.arrow((400, 218), (400, 342)), shapes.box(*ASIDE)])
+    expect(sheet.lines("arrow")).to_contain_text(["from Process 1 to Process 2"])
+    sheet.recognised()
+    return sheet
+
+
+def select(sheet, point):
+    sheet.button("Select").click()
+    sheet.page.mouse.click(*point)
+    expect(sheet.inspector).to_be_visible()
+
+
+def type_label(sheet, point, text):
+    sheet.page.mouse.dblclick(*point)
+    expect(sheet.page.get_by_role("textbox", name="Label")).to_be_focused()
+    sheet.page.keyboard.type(text)
+    sheet.page.keyboard.press("Enter")
+    sheet.recognised()
+
+
+def test_a_chosen_kind_holds_as_drawing_goes_on_and_can_be_undone(chart):
+    select(chart, ASIDE)
+    chart.button("Decision").click()
+    expect(chart.lines("decision")).to_have_count(1)
+    chart.page.keyboard.press("p")
+    chart.replay([shapes.box(800, 600)])
+    expect(chart.lines("process")).to_have_count(3)
+    expect(chart.lines("decision")).to_have_count(1)
+    chart.button("Undo").click()
+    chart.button("Undo").click()
+    expect(chart.lines("decision")).to_have_count(0)
+    expect(chart.lines("process")).to_have_count(3)
+
+
+def test_a_tag_opens_its_symbol_with_the_pen_still_in_hand(chart):
+    chart.page.wait_for_timeout(1000)
+    tag = chart.page.locator(".mark.tag").first.bounding_box()
+    chart.page.mouse.click(tag["x"] + 10, tag["y"] + 8)
+    expect(chart.inspector).to_contain_text("Process")
+    assert len(chart.ink) == 5
+
+
+def test_an_arrow_is_reversed_and_reattached(chart):
+    select(chart, (400, 280))
+    chart.button("Reverse").click()
+    expect(chart.lines("arrow")).to_have_text("Arrow from Process 2 to Process 1")
+    chart.inspector.get_by_label("From", exact=True).select_option(label="Process 3")
+    expect(chart.lines("arrow")).to_have_text("Arrow from Process 3 to Process 1")
+    head = chart.on_screen(chart.get("session.selectedPart.path.at(-1)"))
+    chart.drag(head, (420, 330), MIDDLE)
+    expect(chart.lines("arrow")).to_have_text("Arrow from Process 3 to Process 2")
+
+
+@pytest.mark.parametrize(("choice", "kind"), [("Decision", "decision"), ("Note", "other"), ("Text", "text")])
+def test_lassoed_strokes_become_what_the_user_says(sheet, choice, kind):
+    sheet.choose_domain("flowchart")
+    sheet.replay([shapes.through((400, 300), (480, 250), (560, 300)), shapes.through((400, 340), (560, 340))])
+    sheet.recognised()
+    sheet.page.keyboard.press("v")
+    sheet.drag((360, 220), (600, 220), (600, 380), (360, 380), (360, 230))
+    if sheet.get("session.selectedPart?.kind") == kind:
+        sheet.page.keyboard.press("y")
+    else:
+        sheet.inspector.get_by_role("button", name=choice, exact=True).click()
+    sheet.recognised()
+    assert sheet.get("diagram.parts.map((part) => [part.kind, part.strokes, part.corrected])") == [[kind, [0, 1], True]]
+
+
+def test_a_double_click_types_on_a_node_an_arrow_or_a_blank_spot(chart):
+    ink = chart.ink
+    type_label(chart, TOP, 'a<b & "c"]')
+    type_label(chart, (400, 280), "yes")
+    type_label(chart, (800, 600), "<i>a note</i>")
+    expect(chart.lines("arrow")).to_have_text('Arrow “yes” from Process “a<b & "c"]” to Process 2')
+    expect(chart.lines("text")).to_have_text("Text “<i>a note</i>”")
+    assert chart.ink == ink
+    for view in "Ink", "Tidy":
+        chart.button(view).click()
+        expect(chart.page.locator(".tidy text")).to_have_count(3)
+        expect(chart.page.locator(".tidy")).to_contain_text("<i>a note</i>")
+
+
+def test_one_key_steps_through_the_doubts_and_a_digit_takes_a_runner_up(chart):
+    # What the recogniser doubts changes with every model, so this result is made doubtful here.
+    chart.get(
+        """drawing.offer(drawing.rev, { ...drawing.result, symbols: drawing.result.symbols.map((symbol, i, all) =>
+             ({ ...symbol, doubtful: symbol.kind === "process" && symbol.strokes[0] > 0,
+                alternatives: [{ kind: "data", confidence: 0.4 }] })) })"""
+    )
+    expect(chart.page.locator(".mark.doubt")).to_have_count(2)
+    visited = []
+    for _ in range(3):
+        chart.page.keyboard.press("n")
+        visited += chart.get("session.selectedPart.strokes")
+    assert visited == [1, 4, 1]
+    chart.page.keyboard.press("1")
+    expect(chart.lines("data")).to_have_count(1)
+
+
+def test_a_moved_node_takes_its_label_and_its_arrow_stays_attached(chart):
+    # A zigzag stands for handwriting, and is said to be text so that the test does not hang on how it is read.
+    chart.replay([shapes.through((370, 390), (380, 370), (390, 390), (400, 370), (410, 390), step=4)])
+    chart.recognised()
+    chart.get(
+        'session.perform([{ op: "correct", correction: { id: "c", type: "symbol", kind: "text", strokes: [[...drawing.strokes.keys()].at(-1)] } }])'
+    )
+    chart.recognised()
+    before = chart.ink
+    chart.button("Select").click()
+    chart.drag((460, 400), (500, 450), (580, 600))
+    chart.recognised()
+    after = {stroke["id"]: stroke for stroke in chart.ink}
+    for moved in before[1], before[5]:
+        assert after[moved["id"]]["x"] == pytest.approx([x + 120 for x in moved["x"]])
+    shaft, head = chart.ink[-2:]
+    assert math.dist((shaft["x"][0], shaft["y"][0]), (400, 218)) < 2
+    assert math.dist((shaft["x"][-1], shaft["y"][-1]), (520, 542)) < 2
+    assert math.dist((head["x"][0], head["y"][0]), (520, 542)) == pytest.approx(16, abs=1)
+    expect(chart.lines("arrow")).to_have_text(re.compile("from Process 1 to Process “"))
+    chart.button("Undo").click()
+    chart.recognised()
+    assert [(stroke["id"], stroke["y"]) for stroke in chart.ink] == [(stroke["id"], stroke["y"]) for stroke in before]
+
+
+def test_a_selection_is_duplicated_and_deleted_and_undo_restores_the_ink(chart):
+    before = chart.ink
+    select(chart, ASIDE)
+    chart.page.keyboard.press("Control+d")
+    expect(chart.lines("process")).to_have_count(4)
+    chart.page.keyboard.press("Control+a")
+    chart.page.keyboard.press("Delete")
+    expect(chart.outline).to_contain_text("The drawing is empty.")
+    chart.page.keyboard.press("Control+z")
+    chart.page.keyboard.press("Control+z")
+    assert chart.ink == before
+    chart.page.keyboard.press("Control+Shift+z")
+    assert len(chart.ink) == len(before) + 1
+
+
+def test_a_correction_lapses_visibly_when_its_ink_is_erased(chart):
+    select(chart, ASIDE)
+    chart.button("Decision").click()
+    chart.button("Delete").click()
+    chart.page.get_by_role("button", name=re.compile("to check")).click()
+    chart.page.get_by_role("button", name=re.compile("“Decision” has lapsed")).click()
+    assert chart.get("drawing.corrections.size") == 0
+
+
+def test_the_editor_corrects_a_document_with_no_socket(sheet):
+    corrected = sheet.page.evaluate(
+        """async (points) => {
+          const { mountEditor } = await import("/static/js/editor.js");
+          const { LocalBackend } = await import("/static/js/sync/local.js");
+          const { requestJson } = await import("/static/js/lib/http.js");
+          const { declare } = await import("/static/js/state/commands.js");
+          const { domains, csrf } = JSON.parse(document.getElementById("config").textContent);
+          const strokes = [{ x: points.map(([x]) => x), y: points.map(([, y]) => y) }];
+          const recognise = (json) => requestJson("/api/recognize", { csrf, json });
+          const backend = new LocalBackend({ domain: "flowchart", strokes }, recognise);
+          const { session } = mountEditor(document.createElement("div"), { backend, domains, keys: false });
+          const next = () => new Promise((resolve) => session.on("diagram", resolve));
+          await next();
+          session.select(["0"]);
+          declare(session, "data");
+          await next();
+          return [session.diagram.parts[0].kind, session.drawing.toDocument().corrections[0].strokes];
+        }""",
+        shapes.box(300, 300),
+    )
+    assert corrected == ["data", ["0"]]
+    assert sheet.stored == []
