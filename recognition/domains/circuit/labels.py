@@ -6,6 +6,9 @@ from recognition.domains.circuit.links import End, Link
 from recognition.domains.circuit.plane import Line, Nearby, clamped, corners, spaced
 from recognition.domains.circuit.tags import Tag
 
+_LEVELS = {"E": 3, "F": 2, "I": 1, "J": 1, "T": 1, "Z": 2, "5": 2}
+"""How often an upright line through each letter crosses it."""
+
 
 def barred(lines: list[Line], text: str) -> bool:
     """Whether a label's top stroke is a level line that stands clear above the rest, as in Ā."""
@@ -21,9 +24,12 @@ def barred(lines: list[Line], text: str) -> bool:
     shared = min(bar_high.real, high.real) - max(bar_low.real, low.real)
     if bar.imag > 0.3 * bar.real or shared < 0.5 * letters.real or low.imag - bar_high.imag < 0.08 * letters.imag:
         return False
-    # These letters have a top stroke of their own, which may float. Under a true bar they are still whole.
+    # Some letters have a top stroke of their own, which may float. Under a true bar they are still whole.
+    upright = low.real + 0.55 * letters.real
+    crossings = np.sort(rest.imag[np.abs(rest.real - upright) < 0.1 * letters.real])
+    levels = 1 + int((np.diff(crossings) > 0.2 * letters.imag).sum())
     crown = np.ptp(rest.real[rest.imag <= low.imag + 0.2 * letters.imag])
-    whole = crown > 0.6 * letters.real or not set(text[:1]) & set("EFIJTZ57")
+    whole = text[:1] not in _LEVELS or (crown > 0.6 * letters.real and levels >= _LEVELS[text[:1]])
     return bool(whole and letters.real > 0.3 * letters.imag)
 
 
@@ -41,7 +47,7 @@ def separated(tags: list[Tag], ends: list[End], links: list[Link]) -> list[Tag]:
         tag, end = tags[mine], loose[theirs]
         offset = (clamped(end.place, tag.low, tag.high) - end.place) / end.heading
         ahead = ((tag.centre - end.place) / end.heading).real
-        if ahead > 0 and offset.real < 1.2 and abs(offset.imag) < 0.12 + 0.3 * offset.real:
+        if ahead > 0 and offset.real < 0.9 and abs(offset.imag) < 0.12 + 0.3 * offset.real:
             facing.setdefault(int(mine), []).append(end)
     return [part for index, tag in enumerate(tags) for part in _split(tag, facing.get(index, []))]
 
@@ -60,7 +66,7 @@ def _split(tag: Tag, ends: list[End]) -> list[Tag]:
         else:
             names = words if len(words) == len(upright) else list("".join(words))
             step, count = size.real / max(len(names), 1), len(upright)
-        if len(names) == count > 1 and all(name[:1].isalpha() for name in names):
+        if len(names) == count > 1 and all(name[:1].isalpha() and len(name) < 6 for name in names):
             lows = [tag.low + index * step for index in range(count)]
             cell = size - (count - 1) * step
             return [Tag(low, low + cell, label, text=name) for low, name in zip(lows, names, strict=True)]

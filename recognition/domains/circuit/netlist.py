@@ -1,5 +1,6 @@
 """The shape of `result["circuit"]`, and what each kind of gate computes. Places are in the ink's coordinates."""
 
+import re
 from typing import Literal, NotRequired, TypedDict, cast
 
 from recognition.ink.document import XY, Document, InkError
@@ -54,25 +55,33 @@ class Gate(TypedDict):
 
 
 class Joint(TypedDict):
-    """What a wire's end is attached to: a gate's or a pin's symbol id, or the index of a wire in the same net."""
+    """What a wire's end is attached to: a gate's, pin's or label's symbol id, or the index of a wire in the same net."""
 
-    to: Literal["input", "output", "pin", "wire"]
+    to: Literal["input", "output", "pin", "name", "wire"]
     symbol: NotRequired[str]
     wire: NotRequired[int]
 
 
 class Wire(TypedDict):
+    """A stretch of wire ink or, with a gate's `symbol`, the gap between that gate and what it touches."""
+
     symbol: str
     path: list[XY]
     ends: list[Joint | None]
+
+
+class Join(TypedDict):
+    """Two wires, by their index in the net, that are joined away from their ends, as by a dot on a crossing."""
+
+    wires: list[int]
+    at: XY
 
 
 class Net(TypedDict):
     id: str
     symbols: list[str]
     wires: list[Wire]
-    joins: list[XY]
-    """Where wires are joined away from their ends, as by a dot on a crossing."""
+    joins: list[Join]
     held: bool
     constant: NotRequired[int]
 
@@ -114,3 +123,17 @@ def sound_circuit_of(result: Document) -> Circuit:
     if not circuit["outputs"]:
         raise InkError("The circuit has no output to export.")
     return circuit
+
+
+def identifiers(names: list[str], reserved: set[str]) -> list[str]:
+    """Distinct ASCII identifiers for other programs, as like the names as may be: Q' becomes Q_n."""
+    taken, found = set(reserved), []
+    for name in names:
+        plain = re.sub(r"\W+", "_", re.sub("['’′]", "_n", name), flags=re.ASCII).strip("_")
+        stem = unique = plain if plain[:1].isalpha() else f"p{plain}"
+        number = len(found)
+        while unique in taken:
+            unique = f"{stem}_" if unique == stem else f"{stem}_{(number := number + 1)}"
+        taken.add(unique)
+        found.append(unique)
+    return found

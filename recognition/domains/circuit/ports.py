@@ -8,6 +8,8 @@ from recognition.domains.circuit.tags import Tag
 from recognition.domains.circuit.wires import STEP
 from recognition.domains.circuit.wiring import Wiring
 
+SURELY_A_NAME = 0.6
+"""Text that is dearer to attach than this, at the other end of a named wire, is a note."""
 SHORTEST_RAIL = 1.0
 """A named wire that feeds nothing is an input only if it is this long, and is otherwise an underline or a dash."""
 
@@ -25,6 +27,8 @@ def name_nets(wiring: Wiring) -> list[Tag]:
         if tag.label is not None and not (tag.label.get("corrected") and "owner" in tag.label):
             tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.symbol(_node(tag))
 
+    overdriven = [tag for tag in tags if _overdriven(wiring, tag)]
+
     spellings: dict[str, set[str]] = {}
     for tag in filter(names.typed, tags):
         spellings.setdefault(tag.name.casefold(), set()).add(tag.name)
@@ -36,7 +40,22 @@ def name_nets(wiring: Wiring) -> list[Tag]:
         drivers = {tracing.group(_node(tag)).driver, tracing.group(_node(twin)).driver}
         if None in drivers or len(drivers) == 1:
             tracing.unite(_node(tag), _node(twin))
+    for tag in overdriven:
+        group = tracing.group(_node(tag))
+        gate = wiring.layout.parts[group.driver or 0].symbol["id"]
+        message = f"A gate's output is joined to the input {tag.name or 'here'}: two signals on one net."
+        wiring.report(message, [*tag.symbols, gate], tag.centre, wiring.net(_node(tag)))
     return tags
+
+
+def _overdriven(wiring: Wiring, tag: Tag) -> bool:
+    """Whether a name stands where only an input's would, on a wire that a gate drives."""
+    layout, group = wiring.layout, wiring.tracing.group(_node(tag))
+    if group.source is not tag or group.driver is None or not group.feeds or names.complemented(tag.name):
+        return False
+    heading = layout.ends[tag.end or 0].heading / layout.parts[group.driver].facing
+    rail = len(layout.pieces[_node(tag)].line) * STEP > 3 * SHORTEST_RAIL
+    return tag.cost < SURELY_A_NAME and (heading.real < -0.7 or rail)
 
 
 def _node(tag: Tag) -> int:
@@ -93,7 +112,7 @@ class Ports:
         return tag.end is None or (self.layout.ends[tag.end].heading / self.layout.flow).real < 0.5
 
     def _undriven(self, net: str, groups: list[list[Tag]]) -> None:
-        groups.sort(key=lambda tags: (not self._upstream(tags[0]), tags[0].end is None))
+        groups.sort(key=lambda tags: (tags[0].cost > SURELY_A_NAME, not self._upstream(tags[0])))
         source, others = groups[0], [tags for tags in groups[1:] if tags[0].end is not None]
         tag = source[0]
         if net not in self.read and not others:
@@ -115,7 +134,7 @@ class Ports:
         for tags in others:
             if not self._upstream(tags[0]) or net not in self.read:
                 self._output(net, tags)
-            else:
+            elif tags[0].cost < SURELY_A_NAME:
                 message = f"The inputs {tag.name} and {tags[0].name} are joined on one net."
                 self.wiring.report(message, tag.symbols + tags[0].symbols, tags[0].centre, net)
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from recognition.domains.circuit.netlist import Circuit, Net
-from recognition.domains.circuit.plane import clamped, direction, simplified
+from recognition.domains.circuit.plane import direction, simplified
 from recognition.domains.circuit.stamps import Stamp
 
 WOBBLE = 0.17
@@ -15,8 +15,6 @@ SNAP = 0.2
 SLANT = 0.6
 """A run whose slope is below this was meant to be level."""
 
-Pins = dict[str, tuple[complex, complex]]
-
 
 @dataclass
 class Routes:
@@ -24,6 +22,8 @@ class Routes:
 
     lines: list[tuple[str, str, list[complex]]] = field(default_factory=list)
     dots: list[tuple[str, str, complex]] = field(default_factory=list)
+    ports: dict[str, list[tuple[complex, complex]]] = field(default_factory=dict)
+    """By pin or label: the wire ends that it stands at, and their headings."""
 
 
 def _level(step: complex) -> bool:
@@ -87,67 +87,62 @@ def _nearest(place: complex, path: list[complex]) -> tuple[complex, complex]:
     return min(found, key=lambda item: abs(item[0] - place))
 
 
-def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: dict[str, Stamp], pins: Pins, unit: float) -> None:
+def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: dict[str, Stamp], unit: float) -> None:
     for wire, path in zip(net["wires"], paths, strict=True):
         fixed = False
         # A tip is one point, while a gate's back takes a wire at any height, so tips go first.
         for side, joint in sorted(enumerate(wire["ends"]), key=lambda end: not end[1] or end[1]["to"] != "output"):
-            if joint is None or joint["to"] == "wire":
+            if joint is None or joint["to"] not in ("input", "output"):
                 continue
             if not side:
                 path.reverse()
-            if joint["to"] == "pin":
-                path.append(clamped(path[-1], *pins[joint["symbol"]]))
+            stamp = stamps[joint["symbol"]]
+            if joint["to"] == "output":
+                _reach(path, stamp.tip, -stamp.facing, fixed, unit)
             else:
-                stamp = stamps[joint["symbol"]]
-                if joint["to"] == "output":
-                    _reach(path, stamp.tip, -stamp.facing, fixed, unit)
-                else:
-                    drawn = complex(*wire["path"][-side])
-                    # Straightening may have moved the wire up to its neighbour, and then its drawn height is kept.
-                    moved = abs(((path[-1] - drawn) / stamp.facing).imag) > 0.22 * stamp.width
-                    _reach(path, stamp.inlet(drawn if moved else path[-1]), stamp.facing, fixed, unit)
-                fixed = True
+                drawn = complex(*wire["path"][-side])
+                # Straightening may have moved the wire up to its neighbour, and then its drawn height is kept.
+                moved = abs(((path[-1] - drawn) / stamp.facing).imag) > 0.22 * stamp.width
+                _reach(path, stamp.inlet(drawn if moved else path[-1]), stamp.facing, fixed, unit)
+            fixed = True
             if not side:
                 path.reverse()
 
 
-def _attach_to_wires(net: Net, paths: list[list[complex]], unit: float) -> list[complex]:
-    """Returns the places where wires now meet."""
-    meetings, kept = [], set()
+def _attach_to_wires(net: Net, paths: list[list[complex]], unit: float) -> list[tuple[int, int, complex]]:
+    """Returns the two wires and the place of each meeting."""
+    meetings, settled, met = [], set(), set()
     for index, (wire, path) in enumerate(zip(net["wires"], paths, strict=True)):
         for side, joint in enumerate(wire["ends"]):
-            if joint is None or joint["to"] != "wire" or (index, side) in kept:
+            if joint is None or joint["to"] != "wire" or (index, side) in settled:
                 continue
-            other = paths[joint["wire"]]
+            target = joint["wire"]
+            other = paths[target]
             if not side:
                 path.reverse()
             heading = direction(path[-1] - path[-2])
             place, along = _nearest(path[-1], other)
             if abs((along / heading).imag) > 0.5:
-                crossing = path[-1] + heading * ((place - path[-1]) / along).imag / (heading / along).imag
-                place = _nearest(crossing, other)[0]
-                path[-1] = crossing
-                for far in (0, 1):
-                    mutual = net["wires"][joint["wire"]]["ends"][far] in (None, {"to": "wire", "wire": index})
-                    if mutual and abs(other[-far] - crossing) < SNAP * unit and abs(other[-far] - place) < SNAP * unit:
-                        if abs(((crossing - other[-far]) / along).imag) < 1e-6 * unit and not kept & {
-                            (joint["wire"], 2)
-                        }:
-                            other[-far] = place = crossing
-                            kept.add((joint["wire"], far))
-            else:
+                path[-1] += heading * ((place - path[-1]) / along).imag / (heading / along).imag
+                place = _nearest(path[-1], other)[0]
+            elif ((place - path[-2]) / heading).real > 0:
                 path[-1] = _onto(place, path[-1], heading)
-                for far in (0, 1):
-                    if net["wires"][joint["wire"]]["ends"][far] == {"to": "wire", "wire": index}:
-                        if abs(other[-far] - place) < 3 * SNAP * unit:
-                            kept.add((joint["wire"], far))
-            path.append(place)
-            if not side:
-                path.reverse()
-            kept.add((joint["wire"], 2))
-            meetings.append(place)
-            path[:] = _distinct(path, unit)
+            for far, answer in enumerate(net["wires"][target]["ends"]):
+                mutual = answer == {"to": "wire", "wire": index}
+                if (target, far) in settled or abs(other[-far] - place) > (3 if mutual else 0.7) * SNAP * unit:
+                    continue
+                in_line = (
+                    abs(((path[-1] - other[-far]) / direction(other[-far] - other[1 - 3 * far])).imag) < 1e-6 * unit
+                )
+                if (mutual or answer is None) and in_line and target not in met:
+                    # Two ends that nearly make a corner make it exactly.
+                    other[-far] = place = path[-1]
+                if mutual:
+                    settled.add((target, far))
+            path[:] = _distinct([*path, place], unit)[:: 1 if side else -1]
+            settled.add((index, side))
+            met.add(target)
+            meetings.append((index, target, place))
     return meetings
 
 
@@ -170,15 +165,34 @@ def _branches(place: complex, paths: list[list[complex]], unit: float) -> int:
     return len(found)
 
 
-def route(circuit: Circuit, stamps: dict[str, Stamp], pins: Pins) -> Routes:
+def route(circuit: Circuit, stamps: dict[str, Stamp]) -> Routes:
     routes, unit = Routes(), circuit["unit"]
-    drawn = [gate for gate in circuit["gates"] if "at" in gate]
-    driver = {gate["output"]: stamps[gate["symbol"]] for gate in drawn}
     for net in circuit["nets"]:
         lines = [np.array([complex(*point) for point in wire["path"]]) for wire in net["wires"]]
         paths = [_distinct(_squared(simplified(line, WOBBLE * unit), unit), unit) for line in lines]
-        _attach_to_gates(net, paths, stamps, pins, unit)
+        _attach_to_gates(net, paths, stamps, unit)
         paths = [_distinct(path, unit) for path in paths]
         meetings = _attach_to_wires(net, paths, unit)
-        routes.lines += [(wire["symbol"], net["id"], path) for wire, path in zip(net["wires"], paths, strict=True)]
+        for wire, path in zip(net["wires"], paths, strict=True):
+            for side, joint in enumerate(wire["ends"]):
+                if joint and joint["to"] in ("pin", "name"):
+                    heading = direction(path[-side] - path[1 - 3 * side])
+                    routes.ports.setdefault(joint["symbol"], []).append((path[-side], heading))
+        symbols = [wire["symbol"] for wire in net["wires"]]
+        for join in net["joins"]:
+            first, second = join["wires"]
+            there = _nearest(_nearest(complex(*join["at"]), paths[first])[0], paths[second])[0]
+            here = _nearest(there, paths[first])[0]
+            if abs(here - there) > 0.01 * unit:
+                routes.lines.append((symbols[first], net["id"], [here, there]))
+            meetings.append((first, second, there))
+        routes.lines += [(symbol, net["id"], path) for symbol, path in zip(symbols, paths, strict=True)]
+        # Wires that meet in one place are taken together: three ends make a junction, though no two of them do.
+        together: dict[tuple[int, int], tuple[complex, set[int]]] = {}
+        for first, second, place in meetings:
+            cell = round(place.real / unit * 8), round(place.imag / unit * 8)
+            together.setdefault(cell, (place, set()))[1].update((first, second))
+        for place, wires in together.values():
+            if _branches(place, [paths[index] for index in wires], unit) > 2:
+                routes.dots.append((symbols[min(wires)], net["id"], place))
     return routes

@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 
 from recognition.domains.circuit import outlines
-from recognition.domains.circuit.netlist import PIN, Circuit, circuit_of
-from recognition.domains.circuit.plane import Line, corners, ink_of, simplified
+from recognition.domains.circuit.netlist import PIN, circuit_of
+from recognition.domains.circuit.plane import Line, clamped, corners, ink_of, simplified
 from recognition.domains.circuit.routing import Routes, route
 from recognition.domains.circuit.stamps import Stamp, stamps_of
 from recognition.ink.document import TEXT, Caption, Document, Figure, Scene, Symbol
@@ -47,7 +47,11 @@ def draw(result: Document) -> Scene:
     canvas, stamps = _Canvas(circuit["unit"]), stamps_of(circuit)
     symbols = result.get("symbols", [])
     pins = {s["id"]: corners(np.concatenate(ink)) for s in symbols if s["kind"] == PIN and (ink := ink_of(result, s))}
-    routes = route(circuit, stamps, pins)
+    routes = route(circuit, stamps)
+    drawn_pins = dict(pins)
+    for symbol, (low, high) in drawn_pins.items():
+        centre = _beyond(routes, symbol, (low + high) / 2, (high - low) / 2)
+        pins[symbol] = centre - (high - low) / 2, centre + (high - low) / 2
     _draw_wires(canvas, routes)
     for stamp in stamps.values():
         _draw_gate(canvas, stamp)
@@ -56,7 +60,7 @@ def draw(result: Document) -> Scene:
         box = [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
         canvas.add(symbol, canvas.polyline(box) + "Z", "paper", net_of.get(symbol))
 
-    captions = _captions(result, circuit, pins, canvas)
+    captions = _captions(result, routes, drawn_pins, canvas)
     shown = {*stamps, *pins, *(caption["symbol"] for caption in captions)}
     shown |= {symbol for net in circuit["nets"] for symbol in net["symbols"]} | set(circuit["absorbed"])
     for symbol in symbols:
@@ -67,6 +71,14 @@ def draw(result: Document) -> Scene:
     margin = 0.3 * canvas.unit
     box = [low.real - margin, low.imag - margin, high.real + margin, high.imag + margin]
     return {"box": box, "line_width": LINE_WIDTH * canvas.unit, "figures": canvas.figures, "captions": captions}
+
+
+def _beyond(routes: Routes, symbol: str, centre: complex, half: complex) -> complex:
+    """The centre for a box that is to stand squarely at the end of its wire, if it has one."""
+    if symbol not in routes.ports:
+        return centre
+    end, heading = min(routes.ports[symbol], key=lambda port: abs(port[0] - centre))
+    return end + heading * min(half.real / max(abs(heading.real), 1e-9), half.imag / max(abs(heading.imag), 1e-9))
 
 
 def _draw_wires(canvas: _Canvas, routes: Routes) -> None:
@@ -95,7 +107,7 @@ def _label_box(symbol: Symbol, ink: list[Line]) -> tuple[complex, complex] | Non
 
 
 def _captions(
-    result: Document, circuit: Circuit, pins: dict[str, tuple[complex, complex]], canvas: _Canvas
+    result: Document, routes: Routes, pins: dict[str, tuple[complex, complex]], canvas: _Canvas
 ) -> list[Caption]:
     """One size of type for the whole drawing, but smaller where a pin would not hold it."""
     labels = [symbol for symbol in result.get("symbols", []) if symbol["kind"] == TEXT and symbol.get("text")]
@@ -105,7 +117,7 @@ def _captions(
     heights = [(high - low).imag / (label["text"].count("\n") + 1) for label, (low, high) in placed]
     common = min(max(1.2 * float(np.median(heights)), 0.3 * canvas.unit), 0.7 * canvas.unit)
     named: dict[str, list[tuple[str, complex]]] = {}
-    for name in circuit["names"]:
+    for name in circuit_of(result)["names"]:
         named.setdefault(name["symbol"], []).append((name["text"], complex(*name["at"])))
     captions = []
     for label, (low, high) in placed:
@@ -113,9 +125,14 @@ def _captions(
             lines, size = text.split("\n"), common
             widest = 0.6 * max(map(len, lines)) or 1
             pin = pins.get(label.get("owner", ""))
-            if pin and pin[0].real < centre.real < pin[1].real and pin[0].imag < centre.imag < pin[1].imag:
-                room, centre = pin[1] - pin[0], (pin[0] + pin[1]) / 2
-                size = min(size, 0.8 * room.imag / len(lines), 0.85 * room.real / widest)
+            if pin and clamped(centre, *pin) == centre:
+                room = pin[1] - pin[0]
+                centre = _beyond(routes, label["owner"], (pin[0] + pin[1]) / 2, room / 2)
+                size = max(min(size, 0.8 * room.imag / len(lines), 0.85 * room.real / widest), 0.1 * size)
+            elif pin:
+                centre += _beyond(routes, label["owner"], sum(pin) / 2, (pin[1] - pin[0]) / 2) - sum(pin) / 2
+            else:
+                centre = _beyond(routes, label["id"], centre, complex(widest + 0.7, 1.2 * len(lines) + 0.2) * size / 2)
             half = complex(widest, 1.2 * len(lines)) * size / 2
             canvas.points += [centre - half, centre + half]
             caption: Caption = {"symbol": label["id"], "text": text, "x": centre.real, "y": centre.imag, "size": size}

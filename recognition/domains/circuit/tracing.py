@@ -74,7 +74,8 @@ class Tracing:
     contacts: list[list[Contact]] = field(default_factory=list)
     taken: dict[int, Link] = field(default_factory=dict)
     """By end."""
-    joins: list[tuple[int, complex]] = field(default_factory=list)
+    joins: list[tuple[int, int, complex]] = field(default_factory=list)
+    """Two nodes that are joined by something other than the link in `taken`, and where."""
     dots: list[tuple[str, int]] = field(default_factory=list)
     """(symbol, the piece that it is on)"""
     clashes: list[Clash] = field(default_factory=list)
@@ -226,7 +227,7 @@ class _Linker:
             if free:
                 self.take(link)
             else:
-                tracing.joins.append((end.node, link.place))
+                tracing.joins.append((end.node, other, link.place))
 
     def take(self, link: Link) -> None:
         self.tracing.taken[link.end] = link
@@ -252,7 +253,7 @@ class _Linker:
             if touched:
                 tracing.dots.append((dot.symbol, touched[0][1]))
             if len(touched) > 1 and tracing.group(touched[0][1]) is tracing.group(touched[1][1]):
-                tracing.joins.append((touched[0][1], dot.centre))
+                tracing.joins.append((touched[0][1], touched[1][1], dot.centre))
 
 
 def _merge_terminals(tracing: Tracing) -> None:
@@ -297,16 +298,16 @@ def _join_crossings(tracing: Tracing) -> None:
     own = np.flatnonzero(np.isin(samples.piece, starved))
     mine, theirs = samples.nearby.pairs(samples.points[own], 0.12, 12)
     apart = samples.piece[own[mine]] != samples.piece[theirs]
-    met: dict[int, dict[int, complex]] = {}
+    met: dict[int, dict[int, tuple[int, int, complex]]] = {}
     for here, there in zip(own[mine[apart]].tolist(), theirs[apart].tolist(), strict=True):
-        other = tracing.root(int(samples.piece[there]))
-        if tracing.groups[other].live:
-            met.setdefault(tracing.root(int(samples.piece[here])), {})[other] = complex(samples.points[there])
-    for root, others in met.items():
+        join = int(samples.piece[here]), int(samples.piece[there]), complex(samples.points[there])
+        if tracing.group(join[1]).live:
+            met.setdefault(tracing.root(join[0]), {})[tracing.root(join[1])] = join
+    for others in met.values():
         if len(others) == 1:
-            ((other, place),) = others.items()
-            tracing.unite(root, other)
-            tracing.joins.append((root, place))
+            (join,) = others.values()
+            tracing.unite(*join[:2])
+            tracing.joins.append(join)
 
 
 def _touch_backs(tracing: Tracing) -> None:

@@ -1,9 +1,10 @@
 """Turns traced groups into gates and nets with ids, and keeps the list of what is wrong with them."""
 
 from collections import deque
+from typing import Literal
 
 from recognition.domains.circuit.links import Link
-from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net
+from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
 from recognition.domains.circuit.parts import Part
 from recognition.domains.circuit.plane import simplified
 from recognition.domains.circuit.tracing import Clash, Contact, Tracing
@@ -172,18 +173,47 @@ class Wiring:
             net["wires"].append({"symbol": piece.symbol, "path": path, "ends": [None, None]})
             net["symbols"].append(piece.symbol)
         joints: dict[int, Joint] = {
-            tag.end: {"to": "pin", "symbol": tag.pin["id"]} for tag in layout.tags if tag.pin and tag.end is not None
+            tag.end: {"to": "pin" if tag.pin else "name", "symbol": tag.pin["id"] if tag.pin else tag.symbols[0]}
+            for tag in layout.tags
+            if tag.end is not None and (tag.pin or tag.name)
         }
         joints |= {end: self._joint(link, rank) for end, link in self.tracing.taken.items() if end < 2 * len(nets)}
         for end, joint in joints.items():
             if end < 2 * len(nets):
                 nets[end // 2]["wires"][rank[end // 2]]["ends"][end % 2] = joint
-        for node, place in self.tracing.joins:
-            self.nets[self.net(node)]["joins"].append(layout.frame.place(place))
+        for first, second, place in self.tracing.joins:
+            if max(first, second) < len(nets):
+                nets[first]["joins"].append({"wires": [rank[first], rank[second]], "at": layout.frame.place(place)})
+            elif min(first, second) < len(nets):
+                self._bridge(max(first, second), "output", place, {"to": "wire", "wire": rank[min(first, second)]})
+        for end, link in self.tracing.taken.items():
+            if end >= 2 * len(nets) and link.end == end:
+                self._bridge(layout.ends[end].node, "output", link.place, self._joint(link, rank))
+        for index, contacts in enumerate(self.tracing.contacts):
+            for contact in (contact for contact in contacts if contact.end is None):
+                self._bridge(
+                    len(nets) + index, "input", contact.place, {"to": "wire", "wire": rank[contact.node]}, contact.node
+                )
         for symbol, node in self.tracing.dots:
             self.nets[self.net(node)]["symbols"].append(symbol)
         for net in self.nets.values():
             net["symbols"] = list(dict.fromkeys(net["symbols"]))
+
+    def _bridge(
+        self, node: int, terminal: Literal["input", "output"], place: complex, far: Joint, on: int | None = None
+    ) -> None:
+        """A wire where none was drawn, from a gate's terminal to what it touches. `on` is a node of its net."""
+        index = node - len(self.layout.pieces)
+        part = self.layout.parts[index]
+        start = part.tip if terminal == "output" else part.centre + part.rear * part.facing
+        outwards = part.facing if terminal == "output" else -part.facing
+        path = [self.layout.frame.place(point) for point in (start - 0.05 * outwards, place + 0.02 * outwards)]
+        near: Joint = {
+            "to": "input" if (terminal == "input") != (index in self._turned) else "output",
+            "symbol": self.symbol(node),
+        }
+        wire: Wire = {"symbol": self.symbol(node), "path": path, "ends": [near, far]}
+        self.nets[self.net(node if on is None else on)]["wires"].append(wire)
 
     def _joint(self, link: Link, rank: list[int]) -> Joint:
         if link.to == "wire":
