@@ -10,6 +10,9 @@ from urllib.parse import urlsplit
 PACKAGE = Path(__file__).resolve().parent
 IN_CHECKOUT = (PACKAGE.parent / "manage.py").exists()
 
+names_read: set[str] = set()
+"""So that a check can name a variable that is set and never read, which is most likely a slip."""
+
 
 class BadSetting(Exception):
     """A setting that cannot be used, with a hint.
@@ -28,6 +31,7 @@ def use_one_thread() -> None:
 
 
 def text(name: str) -> str:
+    names_read.add(name)
     return os.environ.get(name, "").strip()
 
 

@@ -162,6 +162,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"text": {"()": "sketchweb.logs.TextFormatter"}, "json": {"()": "sketchweb.logs.JsonFormatter"}},
+    "filters": {"unforeseen": {"()": "sketchweb.logs.Unforeseen"}},
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": env.choice("SKETCHWEB_LOG_FORMAT", "text", "json")}
     },
@@ -169,7 +170,7 @@ LOGGING = {
     "loggers": {
         "django": {"level": "WARNING"},
         # Every 404 is a warning here, with its path, and a path may hold a share link's secret.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR", "filters": ["unforeseen"]},
         "sketchweb": {"level": env.choice("SKETCHWEB_LOG_LEVEL", "info", "debug", "warning").upper()},
     },
 }

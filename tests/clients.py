@@ -1,5 +1,6 @@
 """A visitor to a real server, as a browser would be one, and a drawing's socket."""
 
+import itertools
 import json
 import uuid
 from urllib.parse import urlsplit
@@ -17,7 +18,7 @@ def new_id():
 
 def box(left=0, top=0, stroke_id=None):
     corners = [(0, 0), (160, 0), (160, 80), (0, 80), (0, 0)]
-    sides = zip(corners, corners[1:], strict=False)
+    sides = itertools.pairwise(corners)
     points = [(x + (u - x) * step / 10, y + (v - y) * step / 10) for (x, y), (u, v) in sides for step in range(11)]
     return {"id": stroke_id or new_id(), "x": [left + x for x, _ in points], "y": [top + y for _, y in points]}
 

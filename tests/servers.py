@@ -4,6 +4,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 import pytest
+from django.utils.module_loading import import_string
 
 from tests.processes import POSTGRES, REDIS, Postgres, Redis, Server, Worker
 
@@ -76,6 +77,25 @@ def cluster(postgres, server_settings, tmp_path_factory):
 @pytest.fixture(scope="session")
 def celery_server(cluster):
     return cluster.webs[0]
+
+
+@pytest.fixture
+def inline_jobs(transactional_db):
+    """For Django's test client: each job runs in this process, as soon as it is submitted."""
+    from sketchweb.jobs import dispatch, runtime
+
+    class Inline(dispatch.Backend):
+        def submit(self, job):
+            import_string(job.function)(job.argument)
+
+        def ready(self):
+            return True
+
+    # The last test's activations are gone, but a model that is still the active one need not be loaded again.
+    runtime.state.generation = -1
+    dispatch.use(Inline())
+    yield
+    dispatch.use(None)
 
 
 @pytest.fixture(params=["server", "celery_server"])

@@ -8,6 +8,8 @@ import tempfile
 for name in ("DATABASE_URL", "REDIS_URL", "SKETCHWEB_URL"):
     os.environ.pop(name, None)
 os.environ["SKETCHWEB_DATA"] = tempfile.mkdtemp(prefix="sketchweb-test-")
+# Playwright leaves an event loop running in the thread that the tests share.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 atexit.register(shutil.rmtree, os.environ["SKETCHWEB_DATA"], ignore_errors=True)
 
 from sketchweb.settings import *  # noqa: E402, F403

@@ -4,7 +4,7 @@ import uuid
 
 from django.contrib.auth import login
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import ManyToOneRel, QuerySet
 from django.http import HttpRequest
 
 from sketchweb.accounts import rates
@@ -24,8 +24,8 @@ def visitor(request: HttpRequest) -> User:
 @transaction.atomic
 def adopt(guest: User, user: User) -> None:
     """Give `user` every row, in any app, that points at `guest`, and delete the guest."""
-    for relation in User._meta.related_objects:
-        if not relation.one_to_many:
+    for relation in User._meta.get_fields(include_hidden=True):
+        if not isinstance(relation, ManyToOneRel) or relation.one_to_one:
             continue
         field = relation.field.name
         rows = relation.related_model._base_manager.filter(**{field: guest})  # type: ignore[union-attr]

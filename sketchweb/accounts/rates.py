@@ -36,8 +36,11 @@ class Rate:
         Tally.objects.filter(key=self._key(who), count__gt=0).update(count=F("count") - 1)
 
     def _key(self, who: object) -> str:
-        window = int(time.time() // (60 * self.minutes))
-        return hashlib.sha256(ascii((self.what, who, window)).encode()).hexdigest()
+        return hashlib.sha256(ascii((self.what, who, window_of(self.minutes))).encode()).hexdigest()
+
+
+def window_of(minutes: int) -> int:
+    return int(time.time() // (60 * minutes))
 
 
 GUESTS = Rate("new guests from one address", 2000, 10)

@@ -110,6 +110,8 @@ def current_model() -> Model:
 
 
 def _take_up(version: str | None) -> bool:
+    if state.model is not None and state.model.version == (version or bundles.shipped_version()):
+        return True
     try:
         model = _load(version)
     except STORAGE_FAULTS:

@@ -1,0 +1,168 @@
+"""Keeping results level with the log. The jobs run in this process."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from datetime import timedelta
+
+import numpy as np
+import pytest
+from django.db.models.functions import Now
+
+import recognition
+from recognition.training.compose import synthetic
+from sketchweb.drawings import jobs, library, log, results
+from sketchweb.drawings.edits import clean_edit
+from sketchweb.drawings.models import Drawing
+from sketchweb.jobs import runtime
+from sketchweb.jobs.models import Worker
+from tests.clients import add, box, edit
+from tests.processes import environment
+
+pytestmark = pytest.mark.usefixtures("inline_jobs")
+
+
+def commit(drawing, *changes, prompt=True):
+    (library.commit if prompt else log.append)(drawing.pk, drawing.owner_id, [clean_edit(item) for item in changes])
+    drawing.refresh_from_db()
+
+
+def sweep_later(drawing):
+    Drawing.objects.update(modified=Now() - timedelta(minutes=1))
+    jobs.sweep()
+    Drawing.objects.filter(claimed_by="").update(claimed_until=None)
+    jobs.sweep()
+    drawing.refresh_from_db()
+
+
+@pytest.fixture
+def recognitions(monkeypatch):
+    """The number of strokes in each call of the library."""
+    calls, real = [], recognition.recognize
+    runtime.current_model()
+
+    def counted(document, *args, **options):
+        calls.append(len(document["strokes"]))
+        return real(document, *args, **options)
+
+    monkeypatch.setattr(recognition, "recognize", counted)
+    return calls
+
+
+def meaning(result):
+    keys = ("kind", "strokes", "source", "target", "owner", "text")
+    return result["domain"], [[symbol.get(key) for key in keys] for symbol in result["symbols"]]
+
+
+def test_a_drawing_made_edit_by_edit_has_the_result_that_it_would_have_from_scratch(drawing):
+    ink = synthetic.drawing("flowchart", np.random.default_rng(3))["strokes"][:20]
+    for number, stroke in enumerate(ink):
+        commit(drawing, add({**stroke, "id": f"s{number}"}))
+    corners = {"id": "c", "type": "corners", "strokes": ["s0"], "corners": [0.5]}
+    commit(drawing, edit("move", strokes=["s1", "s2"], dx=7, dy=-3), edit("erase", strokes=["s3"]))
+    commit(drawing, edit("correct", correction=corners))
+
+    stored = results.document_of(drawing)
+    model = runtime.current_model()
+    model.cache.clear()
+    fresh = recognition.recognize(log.fold(drawing.pk, drawing.revision).document(), model)
+    assert meaning(stored) == meaning(fresh)
+    assert stored["strokes"][0]["corners"] == [0.5]
+    for ours, theirs in zip(stored["strokes"], fresh["strokes"], strict=True):
+        assert (ours["x"], ours["y"]) == (theirs["x"], theirs["y"])
+        assert ours["primitives"][0]["geometry"]["d"][:6] == theirs["primitives"][0]["geometry"]["d"][:6]
+
+
+def test_only_the_newest_revision_is_recognised_and_only_once(drawing, recognitions):
+    commit(drawing, *(add(box(200 * n)) for n in range(5)), prompt=False)
+    for _ in range(5):
+        jobs.prompt(drawing.pk)
+    assert recognitions == [5]
+
+
+def test_a_worker_that_has_never_seen_the_drawing_analyses_only_the_new_stroke(drawing, monkeypatch):
+    commit(drawing, add(box(), box(300)))
+    jobs._kept.clear()
+    model, analysed = runtime.current_model(), []
+    model.cache.clear()
+    real = model.detector.analyse
+    monkeypatch.setattr(type(model.detector), "analyse", lambda _, lines: analysed.append(len(lines)) or real(lines))
+    commit(drawing, add(box(600)))
+    assert analysed == [1]
+    assert drawing.result.revision == 2
+
+
+def test_an_edit_made_during_a_job_is_recognised_straight_after_it(drawing, monkeypatch):
+    real = recognition.recognize
+    runtime.current_model()
+
+    def interrupted(document, *args, **options):
+        if len(document["strokes"]) == 1:
+            commit(Drawing.objects.get(), add(box(300)))
+        return real(document, *args, **options)
+
+    monkeypatch.setattr(recognition, "recognize", interrupted)
+    commit(drawing, add(box()))
+    assert (drawing.result.revision, drawing.result.serial) == (2, 2)
+
+
+def test_a_worker_that_lost_its_claim_stores_nothing(drawing, monkeypatch):
+    real = recognition.recognize
+    runtime.current_model()
+
+    def overtaken(*args, **options):
+        Drawing.objects.update(claimed_by="another worker")
+        return real(*args, **options)
+
+    monkeypatch.setattr(recognition, "recognize", overtaken)
+    commit(drawing, add(box()))
+    assert (drawing.settled_revision, drawing.result_serial) == (0, 0)
+
+
+def test_the_sweep_finds_a_lost_job_but_leaves_a_live_workers_alone(drawing):
+    commit(drawing, add(box()), prompt=False)
+    Worker.objects.create(name="busy", seen=Now() + timedelta(hours=1))
+    Drawing.objects.update(claimed_by="busy", claimed_until=Now() + timedelta(hours=1))
+    sweep_later(drawing)
+    assert drawing.settled_revision == 0
+    Worker.objects.update(seen=Now() - timedelta(minutes=1))
+    sweep_later(drawing)
+    assert drawing.result.revision == 1
+
+
+def test_a_job_that_runs_too_long_is_reported_and_not_tried_again(drawing, settings, monkeypatch):
+    commit(drawing, add(box()))
+    settings.JOB_SECONDS, calls = 0.3, []
+    monkeypatch.setattr(recognition, "recognize", lambda *_, **__: calls.append(1) or time.sleep(60))
+    commit(drawing, edit("domain", domain="circuit"))
+    sweep_later(drawing)
+    assert "took longer than the limit" in drawing.failure
+    assert (drawing.result.revision, len(calls)) == (1, 1)
+
+
+def test_a_drawing_that_kills_its_workers_is_given_up_until_it_changes(drawing, recognitions):
+    commit(drawing, add(box()), prompt=False)
+    Drawing.objects.update(attempts=jobs.MAX_ATTEMPTS, attempted_revision=1)
+    sweep_later(drawing)
+    assert "stopped each time" in drawing.failure
+    assert recognitions == []
+    commit(drawing, add(box(300)), prompt=False)
+    sweep_later(drawing)
+    assert (drawing.failure, len(json.loads(drawing.result.body)["strokes"])) == ("", 2)
+
+
+def test_code_that_cannot_be_interrupted_ends_its_process(tmp_path):
+    code = f"""
+import django, signal, time
+django.setup()
+from sketchweb.jobs import runtime
+runtime.GRACE_SECONDS = 0.1
+signal.pthread_sigmask(signal.SIG_BLOCK, [{int(signal.SIGALRM)}])
+with runtime.deadline(0.1):
+    time.sleep(600)
+"""
+    env = environment(tmp_path, DJANGO_SETTINGS_MODULE="sketchweb.settings")
+    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr[:7]) == (1, "Timeout")

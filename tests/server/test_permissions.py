@@ -1,0 +1,158 @@
+"""Every route, as everyone. A route that is not in `ADMITTED` must turn all five away."""
+
+import re
+
+import pytest
+from django.conf import settings
+from django.contrib.auth.models import Permission
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+from django.utils.regex_helper import normalize
+
+from annotation.campaigns import joining, organising, uploads, work
+from annotation.campaigns.models import Campaign
+from sketchweb.accounts.models import User
+from sketchweb.drawings import library
+from sketchweb.drawings.consumer import NO_ACCESS
+from sketchweb.gates import socket_routes
+from sketchweb.middleware import POLICY
+from tests.clients import Visitor, add, box
+
+SECRET = "Classified"
+EVERYONE = {"stranger", "other user", "viewer", "contributor", "reviewer"}
+SIGNED_IN = {"other user", "viewer", "reviewer"}
+ONE = "/api/drawings/{drawing_id}"
+ADMITTED = {
+    r"\w+ /(drawings/(new/)?|s/{token}/|healthz|accounts/(login|logout|signup)/)?": EVERYONE,
+    r"\w+ /api/(recognize|read|formats|schema|docs)": EVERYONE,
+    r"\w+ /(contribute/{key}/|api/contribute/(links/{key}|templates|tutorials/.*))": EVERYONE,
+    r"\w+ /(accounts/((password|token|delete)/)?|api/(drawings|import|archive))": SIGNED_IN,
+    r"GET /d/{drawing_id}/": {"viewer"},
+    rf"GET {ONE}(/edits|/thumbnail|/export/{{name}})?|POST {ONE}/(duplicate|run)": {"viewer"},
+    r"POST /api/contribute/(tutored|tasks(/{task}/(vote|skip))?|drawings)": {"contributor"},
+    r"\w+ /admin/(jsi18n/|logout/|password_change/(done/)?)?": {"reviewer"},
+}
+
+
+def routes(patterns=None, prefix="/"):
+    """Each route, as a format string."""
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + re.sub(r"%\((\w+)\)s", r"{\1}", normalize(entry.pattern.regex.pattern)[0][0])
+        yield from routes(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
+
+
+@pytest.fixture
+def world(db):
+    """An owner's things, a client for each kind of person, and what fills the routes under each prefix."""
+    owner = User.objects.create_superuser("owner")
+    drawing = library.create(owner, SECRET, {"strokes": [box()]})
+    link = drawing.links.create(role="view")
+    campaign = Campaign.objects.create(owner=owner, title="Corners", access="anyone", status="open")
+    uploads.add_files(campaign, [(f"{SECRET}.json", b'{"strokes": [{"x": [0, 9, 9], "y": [0, 0, 9]}]}')])
+    [invitation] = organising.invite(campaign, [SECRET])
+    person = joining.join(campaign.key, participant="", consents=True)
+    lease, task = work.finish_tutorial(person)["tasks"][0]["id"], campaign.tasks.get().pk
+
+    clients = {name: Client() for name in [*EVERYONE, "owner"]}
+    clients["owner"].force_login(owner)
+    clients["other user"].force_login(User.objects.create_user("other"))
+    clients["viewer"].get(link.get_absolute_url())
+    clients["contributor"] = Client(headers={"Authorization": f"Contributor {person.token}"})
+    reviewer = User.objects.create_user("reviewer", is_staff=True)
+    reviewer.user_permissions.set(Permission.objects.filter(content_type__app_label="review"))
+    clients["reviewer"].force_login(reviewer)
+
+    values = {
+        "/": {"drawing_id": drawing.pk, "link_id": link.pk, "token": link.token, "name": "json"}
+        | {"campaign": campaign.pk, "key": campaign.key, "task": lease, "kind": "stroke", "step": 0},
+        "/campaigns/": {"pk": campaign.pk, "number": task},
+        "/api/campaigns/": {"pk": campaign.pk, "number": person.number, "name": "votes.csv"},
+        "/api/campaigns/{campaign}/tasks": {"pk": task},
+        "/api/campaigns/{campaign}/invitations": {"pk": invitation.pk},
+        "/admin/": {"object_id": owner.pk, "id": owner.pk, "app_label": "accounts", "url": "x", "content_type_id": 1},
+    }
+    return clients, values
+
+
+def visit(client, method, path):
+    """The answer, with whatever the request changed put back."""
+    cookies = client.cookies.copy()
+    with transaction.atomic():
+        response = client.generic(method, path, "{}" if path.startswith("/api/") else "", "application/json")
+        transaction.set_rollback(True)
+    client.cookies = type(client.cookies)(cookies)
+    return response
+
+
+def is_let_in(response):
+    sent_away = response.status_code == 302 and response.url.startswith(("/accounts/login/?next=", "/admin/"))
+    return response.status_code not in (401, 403, 404, 405) and not sent_away
+
+
+def test_every_url_lets_in_only_those_it_should(world):
+    clients, values = world
+    wrong = []
+    for route in routes():
+        filling = {key: value for prefix in values if route.startswith(prefix) for key, value in values[prefix].items()}
+        path, reached = route.format(**filling), False
+        for method in ("GET", "POST", "PUT", "PATCH", "DELETE") if route.startswith("/api/") else ("GET", "POST"):
+            control = visit(clients["contributor" if route.startswith("/api/contribute/") else "owner"], method, path)
+            if control.status_code == 405:
+                continue
+            reached |= is_let_in(control)
+            expected = next((who for rule, who in ADMITTED.items() if re.fullmatch(rule, f"{method} {route}")), set())
+            for name in sorted(EVERYONE):
+                response = visit(clients[name], method, path)
+                if is_let_in(response) != (name in expected):
+                    wrong.append(f"{method} {route} as {name}: {response.status_code}")
+                if name != "viewer" and SECRET.encode() in response.getvalue():
+                    wrong.append(f"{method} {route} tells {name} a secret")
+                assert response["Content-Security-Policy"] == POLICY
+        # A refusal proves nothing if the address was simply wrong. The admin has routes that are shut to all.
+        if not reached and not route.startswith("/admin/"):
+            wrong.append(f"{route} lets nobody in")
+    assert not wrong, "\n".join(wrong)
+
+
+def test_the_policy_allows_nothing_inline_and_no_other_host():
+    assert {source for rule in POLICY.split("; ") for source in rule.split()[1:]} == {
+        "'none'",
+        "'self'",
+        "data:",
+        "blob:",
+    }
+
+
+def test_every_socket_lets_in_only_those_it_should(server):
+    assert list(routes(socket_routes)) == ["/ws/drawings/{drawing_id}/"]
+    owner, other, reviewer = (Visitor(server) for _ in range(3))
+    owner.api("POST", "/edits", {"edits": [add(box())]})
+    viewer, _ = owner.invite(server, "view")
+    made = server.shell(
+        f"User.objects.filter(drawings={reviewer.drawing!r}).update(is_staff=True, is_superuser=True)\n"
+        "from annotation.campaigns import joining\n"
+        f"who = User.objects.get(drawings={owner.drawing!r})\n"
+        "campaign = Campaign.objects.create(owner=who, access='anyone', status='open')\n"
+        "print(joining.join(campaign.key, participant='', consents=True).token)\n"
+        "print(Token.issue(who))"
+    )
+    contributor, token = made.split()
+    other.drawing = reviewer.drawing = owner.drawing
+    outsiders = [
+        other.socket(None),
+        reviewer.socket(None),
+        owner.socket(None, additional_headers={}),
+        owner.socket(None, additional_headers={"Cookie": f"{settings.SESSION_COOKIE_NAME}=expired"}),
+        *(
+            owner.socket(None, additional_headers={"Authorization": f"{word} {contributor}"})
+            for word in ("Contributor", "Token")
+        ),
+    ]
+    for outsider in outsiders:
+        with outsider as socket:
+            assert (socket.close_code(), socket.seen) == (NO_ACCESS, [])
+    program = owner.socket(origin=None, additional_headers={"Authorization": f"Token {token}"})
+    for insider, role in [(viewer.socket(), "view"), (program, "owner")]:
+        with insider as socket:
+            assert socket.expect("welcome")["role"] == role
