@@ -23,9 +23,9 @@ from tests.processes import Postgres, Redis, Server, until
 Ink = list[Stroke]
 Parts = dict[str, list[psutil.Process]]
 
-PEN_UP_SECONDS = 0.3
-"""A lone user's pause between strokes."""
-PING_SECONDS = 3
+PING_SECONDS = 2
+RELAY_SECONDS, RELAYS = 0.04, 8
+"""As the editor does, a stroke is relayed in parts while it is drawn."""
 
 
 def run(
@@ -116,10 +116,20 @@ def _latencies(drawers: Sequence[Drawer]) -> str:
     return f"{len(taken):,} strokes; median / p95 ms: {', '.join(cells)}"
 
 
+async def _pen(drawer: Drawer, stroke: Stroke) -> None:
+    change = _edit(stroke)
+    [drawn], cuts = change["strokes"], np.linspace(0, len(stroke["x"]), RELAYS + 1).astype(int).tolist()
+    for start, end in itertools.pairwise(cuts):
+        await drawer.say(
+            type="live", id=drawn["id"], x=drawn["x"][start:end], y=drawn["y"][start:end], **{"from": start}
+        )
+        await asyncio.sleep(RELAY_SECONDS)
+    await drawer.draw(change)
+
+
 async def _replay(drawer: Drawer, ink: Ink) -> None:
     for stroke in ink:
-        await drawer.draw(_edit(stroke))
-        await asyncio.sleep(PEN_UP_SECONDS)
+        await _pen(drawer, stroke)
 
 
 async def _one_user(server: Server, inks: list[Ink]) -> None:
@@ -173,7 +183,7 @@ class Seat:
         async def strokes(drawer: Drawer, ink: Ink) -> None:
             for stroke in ink:
                 await asyncio.sleep(next(ticks) - time.perf_counter())
-                await drawer.draw(_edit(stroke))
+                await _pen(drawer, stroke)
 
         for drawer, ink in self.sheets:
             await _while_connected(drawer, strokes(drawer, ink))

@@ -10,15 +10,19 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from recognition.domains import DOMAINS
 from recognition.formats import EXPORTS
 from recognition.ink.validate import MAX_POINTS, MAX_STROKES, MAX_UPLOAD_BYTES
-from recognition.pipeline import DOMAIN_NAMES
 from sketchweb.accounts.guests import visitor
 from sketchweb.drawings import access, library, log
 from sketchweb.drawings.api.serializers import DrawingSerializer, FormatSerializer
 from sketchweb.drawings.models import Drawing, Link, Membership
 
 DRAWINGS_A_PAGE = 24
+DOMAIN_KINDS = {
+    name: {part: getattr(domain, part) for part in ("nodes", "arrows", "sourceless", "wires", "labelled")}
+    for name, domain in DOMAINS.items()
+}
 
 
 @require_safe
@@ -55,7 +59,7 @@ def editor(request: HttpRequest, drawing_id: UUID) -> HttpResponse:
         "socket": f"/ws/drawings/{drawing.pk}/",
         "api": reverse("api-drawing", args=[drawing.pk]),
         "csrf": get_token(request),
-        "domains": DOMAIN_NAMES,
+        "domains": DOMAIN_KINDS,
         "exports": FormatSerializer(list(EXPORTS.values()), many=True).data,
         "limits": {
             "strokes": MAX_STROKES,
