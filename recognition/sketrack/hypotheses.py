@@ -113,7 +113,10 @@ class Scorer:
                 owed[other] = owed.get(other, 0) + self.settings.affinity_weight * log / 2
                 weakest = min(weakest, log)
             own = [math.log(min(chances[stroke] + FLOOR, 1)) for stroke in group]
-            yield Hypothesis(group, family, sum(own) + sum(owed.values()), confidence=math.exp(min(own) + weakest)), owed
+            yield (
+                Hypothesis(group, family, sum(own) + sum(owed.values()), confidence=math.exp(min(own) + weakest)),
+                owed,
+            )
 
     def _kinds(self, group: Group, kinds: tuple[str, ...]) -> Floats:
         """The encoder's log-probability of each of `kinds`, given that the group is one of them."""

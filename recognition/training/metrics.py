@@ -68,7 +68,11 @@ def count(truth: Document, result: Document, tally: Tally) -> list[Error]:
     found_kind = {stroke: symbol["kind"] for symbol in result["symbols"] for stroke in symbol["strokes"]}
     labelled = {stroke for symbol in truth["symbols"] for stroke in symbol["strokes"]}
     true, found = (
-        {(s["kind"], ink) for s in d["symbols"] if s["kind"] != WIRE and (ink := frozenset(labelled.intersection(s["strokes"])))}
+        {
+            (s["kind"], ink)
+            for s in d["symbols"]
+            if s["kind"] != WIRE and (ink := frozenset(labelled.intersection(s["strokes"])))
+        }
         for d in (truth, result)
     )
     for symbol in truth["symbols"]:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
 from recognition.ink.geometry import Points, cut, length, points_of, resample, stroke_of
-from recognition.sketrack.neighbours import SAMPLES, Indices, Samples
+from recognition.sketrack.neighbours import SAMPLES, Indices, Samples, normalise, sample
 from recognition.training.sketrack.examples import UNKNOWN, Example
 
 
@@ -142,3 +142,13 @@ def _part(group: Indices, writing: np.ndarray, order: Indices, rng: Generator) -
         erased = rng.random(group.max() + 1) < rng.choice([0.3, 1.0])
         kept = kept[~(writing & erased[group])[kept]]
     return kept if len(kept) else order
+
+
+def distorted(document: Document, rng: Generator) -> Document:
+    """The drawing stretched, tilted and shaken as `vary` would, but still a document."""
+    samples = np.array([sample(points_of(stroke)) for stroke in document["strokes"]])
+    group, writing = np.zeros(len(samples), dtype=np.intp), np.zeros(len(samples), dtype=bool)
+    for number, symbol in enumerate(document["symbols"]):
+        group[symbol["strokes"]], writing[symbol["strokes"]] = number, symbol["kind"] == TEXT
+    lines = _distort(normalise(samples), group, writing, document["domain"], rng).astype(np.float64)
+    return {**document, "strokes": [stroke_of(line, 5) for line in lines]}

@@ -3,7 +3,7 @@
 Fit it on drawings that the encoder has not seen, or it learns only to trust the encoder.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,7 +27,7 @@ from recognition.sketrack.opinion import consult
 from recognition.sketrack.settings import Settings
 
 TUNING_ROWS, FITTING_ROWS, KNOWN_ROWS = 700, 4000, 1500
-FOLDS = 3
+FOLDS, ROUNDS = 3, 8
 
 
 @dataclass(frozen=True)
@@ -106,17 +106,23 @@ def soft_accuracy(margins: Floats, classes: Indices) -> float:
     return float((1 + np.tanh(2 * (margins[rows, classes] - rivals.max(axis=1)))).mean() / 2)
 
 
-def fit_msvm(data: Candidates, domain: Domain, *, lions: int = 10, rounds: int = 8, seed: int = 0) -> Msvm:
+def tuning_fitness(data: Candidates, count: int, mean: Floats, projection: Floats) -> Callable[[Floats], float]:
+    """How good a place in the unit cube is, judged on few enough candidates to be quick."""
+    few = data.some(TUNING_ROWS, 0)
+    reduced = (few.descriptors - mean) @ projection
+    return lambda place: soft_accuracy(unseen_margins(reduced, few, count, *parameters(place)), few.classes)
+
+
+def tune(fitness: Callable[[Floats], float], rounds: int = ROUNDS, seed: int = 0) -> Floats:
+    return lion.maximise(fitness, 3, lions=10, rounds=rounds, patience=4, seed=seed)[0]
+
+
+def fit_msvm(data: Candidates, domain: Domain, *, rounds: int = ROUNDS, seed: int = 0) -> Msvm:
     count = len(domain.nodes) + 1
     data = data.some(FITTING_ROWS, seed)
     mean, projection = reduction(data.descriptors)
-    few = data.some(TUNING_ROWS, seed)
-    small, reduced = (few.descriptors - mean) @ projection, (data.descriptors - mean) @ projection
-
-    def fitness(place: Floats) -> float:
-        return soft_accuracy(unseen_margins(small, few, count, *parameters(place)), few.classes)
-
-    blend, gamma, penalty = parameters(lion.maximise(fitness, 3, lions=lions, rounds=rounds, patience=4, seed=seed)[0])
+    reduced = (data.descriptors - mean) @ projection
+    blend, gamma, penalty = parameters(tune(tuning_fitness(data, count, mean, projection), rounds, seed))
     duals, biases = _one_against_rest(hybrid_kernel(reduced, reduced, blend, gamma), data.classes, count, penalty)
     # Margins become probabilities by a softmax. One made-up row a class keeps a class with no examples in it.
     margins = np.vstack([unseen_margins(reduced, data, count, blend, gamma, penalty), 2 * np.eye(count) - 1])

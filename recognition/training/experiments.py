@@ -1,0 +1,65 @@
+"""What `manage.py evaluate` runs: each topic's data, and its report."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from recognition import formats
+from recognition.domains import DOMAINS
+from recognition.ink.document import Document, InkError
+from recognition.model import SHIPPED, load_model
+from recognition.training import corpus
+from recognition.training.compose.hand import Simulated
+from recognition.training.compose.pool import load_pool
+from recognition.training.sketrack import evaluate, habits, kernels, recipe, steadiness
+from recognition.training.text import evaluate as text
+
+DIAGRAMS = ("flowcharts/fca", "automata/fa", "circuits/homework", "circuits/gate-study")
+FILES = {
+    "diagrams": DIAGRAMS,
+    "steadiness": DIAGRAMS,
+    "text": ("handwriting/words", "handwriting/characters", "flowcharts/fca", "automata/fa"),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    data: list[Path] | None
+    model: Path | None
+    out: Path
+    most: int | None
+    seed: int
+    device: str | None
+
+
+def run(topic: str, request: Request) -> Iterator[str]:
+    """The sections of the report, each as soon as it is ready."""
+    model, present = load_model(request.model, request.device), corpus.corpus_folder().is_dir()
+    if not present and topic != "habits" and (topic == "kernels" or not request.data):
+        raise InkError("There is no corpus. Set SKETCHWEB_CORPUS to its folder, or name files with --data.")
+    yield f"Model {model.version}"
+    if topic == "kernels":
+        yield kernels.report(recipe.unseen_candidates(request.model or SHIPPED, model.device, request.seed))
+    elif topic == "habits":
+        source = load_pool(keep=corpus.set_aside) if present else Simulated("pen")
+        yield habits.report(model, source, request.most or 120, request.seed)
+    else:
+        for path in request.data or [corpus.corpus_folder() / f"{name}-test.jsonl.gz" for name in FILES[topic]]:
+            documents = formats.read(path.read_bytes(), str(path), limit=None)
+            # Spread over the file, which is in the order of its writers.
+            documents = documents[:: max(1, len(documents) // (request.most or len(documents) or 1))][: request.most]
+            name = path.name.partition(".")[0]
+            yield f"## {name} ({len(documents)} drawings)"
+            if topic == "text":
+                yield text.report(model.reader, documents)
+            elif topic == "steadiness":
+                yield steadiness.report(model, _labelled_diagrams(documents, path))
+            else:
+                yield evaluate.report(model, _labelled_diagrams(documents, path), request.out / f"failures-{name}.png")
+
+
+def _labelled_diagrams(documents: list[Document], path: Path) -> list[Document]:
+    usable = [d for d in documents if d.get("symbols") and d["strokes"] and d.get("domain") in DOMAINS]
+    if not usable:
+        raise InkError(f'No drawing in {path} has "symbols" and one of the domains {", ".join(DOMAINS)}.')
+    return usable
