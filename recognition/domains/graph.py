@@ -44,7 +44,9 @@ def _reading_order(document: Document, labels: list[Symbol]) -> list[Symbol]:
 
 
 def text_of(label: Symbol) -> str:
-    return label.get("text", "").strip()
+    """Empty if it is unread, or if the reader could make nothing of it."""
+    readings = label.get("readings")
+    return "" if readings and not readings[0]["confidence"] else label.get("text", "").strip()
 
 
 def problem(document: Document, message: str, symbols: list[Symbol], at: XY | None = None) -> Problem:

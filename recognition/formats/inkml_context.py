@@ -105,7 +105,7 @@ def _layout(format: Element, source: Element | None) -> Layout:
 
 
 def _scale(channel: Element, resolution: Element | None) -> float:
-    """Office's tablets count X and Y in steps of different sizes, so the resolution decides the shape."""
+    """Some tablets count X and Y in steps of different sizes, so the resolution decides the shape."""
     unit, steps = channel.get("units", ""), 1.0
     if resolution is not None:
         unit, steps = resolution.get("units", unit).removeprefix("1/"), _positive(resolution.get("value"))

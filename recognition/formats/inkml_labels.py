@@ -60,16 +60,16 @@ def _add_own(document: Document, root: Element, extras: dict[str, Any], stroke_o
 def _flowchart(root: Element, chart: Element, stroke_of: Finder) -> list[Symbol]:
     described = {item.get("id"): (item, parent) for parent in chart.iter() for item in parent}
     groups = [
-        (group, link.get("href"), strokes)
+        (group, next((link.get("href") for link in group.iterfind("annotationXML")), None), strokes)
         for group in root.iter("traceGroup")
-        if (link := group.find("annotationXML")) is not None and (strokes := _members(group, stroke_of))
+        if (strokes := _members(group, stroke_of))
     ]
     names = {link: f"s{place}" for place, (_, link, _) in enumerate(groups) if link}
     symbols = []
     for place, (group, link, strokes) in enumerate(groups):
         kind = (group.findtext("annotation[@type='truth']") or "other").strip()
         symbol: dict[str, Any] = {"id": f"s{place}", "kind": kind, "strokes": strokes}
-        if link in described:
+        if link and link in described:
             item, parent = described[link]
             # What a link names may never have been drawn. The key is then null, which counts as missing.
             symbol |= {end: names.get(item.get(end, "")) for end in ("source", "target")}

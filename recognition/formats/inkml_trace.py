@@ -14,7 +14,7 @@ from recognition.ink.document import InkError
 from recognition.ink.geometry import Floats
 
 _VALUE = re.compile(
-    r"""([!'"]?)\s?(-?\s?(?:\#[0-9A-Fa-f]{1,16}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|[TF*?])|(\S)"""
+    r"""([!'"]?)\s?([-+]?\s?(?:\#[0-9A-Fa-f]{1,16}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|[TF*?])|(\S)"""
 )
 _NOT_PLAIN = re.compile(r"[^-0-9., ]")
 _ORDERS = {"!": 0, "'": 1, '"': 2}

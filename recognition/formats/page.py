@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from recognition.domains import DOMAINS
 from recognition.domains.tidy.scene import ink_scene
 from recognition.ink.document import Caption, Document, Scene
 
@@ -50,8 +51,6 @@ def scene_of(result: Document) -> Scene:
     """A labelled document is tidied here, and bare ink is shown as it is."""
     if "tidy" in result:
         return result["tidy"]
-    from recognition.domains import DOMAINS
-
     domain = DOMAINS.get(result.get("domain", ""))
     if domain is None or "symbols" not in result:
         return ink_scene(result)

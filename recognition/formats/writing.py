@@ -61,7 +61,7 @@ def export(result: Document, format: str) -> bytes:
     entry, domain = EXPORTS[format], result.get("domain")
     if not entry.holds(domain):
         raise InkError(
-            f"{entry.title} needs the domain {' or '.join(entry.domains)}, and this drawing's is {domain or 'not set'}. "
+            f"{entry.title} needs the domain {' or '.join(entry.domains)}; this drawing's is {domain or 'not set'}. "
             f"Its formats are {', '.join(other.name for other in exports_for(domain))}."
         )
     # Some writers need large libraries, which a web process should not load before someone asks.

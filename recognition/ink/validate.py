@@ -278,12 +278,14 @@ _STROKE: dict[str, Check] = {
     "pressure": _numbers,
     **_SEGMENTS,
 }
+_READING: dict[str, Check] = {"text": _label, "confidence": _number}
 _SYMBOL: dict[str, Check] = {
     **dict.fromkeys(("id", "kind", "source", "target", "owner"), _name),
     "strokes": _each(_index, MAX_STROKES),
     "spans": _each(_stretch({"stroke": _index})),
     "box": _tuple(4),
     "path": _each(_tuple(2)),
+    "readings": _each(lambda item, what: _fields(item, what, _READING, tuple(_READING))),
     "text": _label,
 }
 _CORRECTION: dict[str, Check] = {

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from recognition.domains.tidy.lines import Line, clamp, dot, length, simplify
+from recognition.domains.tidy.lines import Line, along, clamp, dot, length, simplify
 from recognition.domains.tidy.parts import Edge, Node
 
 SLOPE = 0.45
@@ -78,7 +78,7 @@ def _ports(plans: dict[Edge, list[Run]]) -> dict[tuple[Edge, int], float]:
             if node:
                 run = runs[-end]
                 away = dot(edge.drawn[-end] - node.drawn.centre, run.across)
-                if _beside(node, run, edge.drawn[-end]):
+                if _beside(node, run, along(edge.drawn[:: 1 - 2 * end], STUB)[0]):
                     continue
                 sides[node, run.heading * (1 - 2 * end)].append((away, edge, end))
     ports = {}
@@ -111,21 +111,15 @@ def _half_side(node: Node, across: complex) -> float:
     return max(0.75 * half, half - 8) if node.shape in ("box", "slanted") else 0.7 * half
 
 
-def _beside(node: Node, run: Run, end: complex) -> bool:
+def _beside(node: Node, run: Run, near_end: complex) -> bool:
     """Whether the run passes the node by, so that it needs one more elbow to meet it."""
-    return abs(dot(end - node.drawn.centre, run.across)) > dot(node.drawn.size, run.across) / 2 + 8
+    slack = 0 if node.shape == "diamond" else 8
+    return abs(dot(near_end - node.drawn.centre, run.across)) > dot(node.drawn.size, run.across) / 2 + slack
 
 
 def _route(edge: Edge, runs: list[Run], first: float | None, last: float | None) -> Line:
     source, target = edge.ends
     runs = list(runs)
-    if len(runs) == 1 and source and target and first is not None and last is not None:
-        first, last = _common(edge, runs[0], source, target, first, last)
-        if first != last:
-            heading, across = runs[0].heading, runs[0].across
-            halfway = (source.outline_at(heading) + target.outline_at(-heading)) / 2
-            jog = Run(across * (1 if last > first else -1), dot(halfway, 1j if across.real else 1), abs(last - first))
-            runs = [runs[0], jog, Run(heading, last, runs[0].length)]
     if last is not None:
         runs[-1].offset = last
     if first is not None:
@@ -135,28 +129,44 @@ def _route(edge: Edge, runs: list[Run], first: float | None, last: float | None)
             outward = runs[-end].across * (1 if runs[-end].offset > dot(node.centre, runs[-end].across) else -1)
             stub = Run(outward * (1 - 2 * end), dot(node.centre, 1j if outward.real else 1), STUB)
             runs.insert(len(runs) * end, stub)
-    tips = []
-    for end, node in enumerate((source, target)):
-        run = runs[-end]
-        if node is None:
-            tips.append(run.at(edge.drawn[-end]))
-            continue
-        outward = run.heading * (1 - 2 * end)
-        tips.append(node.outline_at(outward, run.at(node.centre)))
-        # The next run must clear the node, unless it is pinned to the node at the other end.
-        pinned = len(runs) == 1 or (len(runs) == 2 and (first, last)[1 - end] is not None)
-        if not pinned:
-            following, sign = runs[1 - 3 * end], outward.real + outward.imag
-            following.offset = sign * max(
-                sign * following.offset, dot(node.centre, outward) + abs(dot(node.size, outward)) / 2 + STUB
-            )
-    elbows = [after.at(before.at(0j)) for before, after in pairwise(runs)]
-    return [tips[0], *elbows, tips[1]]
+    if source and target and len(runs) == 2:
+        runs = _elbow(runs, source, target)
+        first, last = runs[0].offset, None if len(runs) == 2 else dot(target.centre, runs[0].across)
+    if source and target and len(runs) == 1 and first is not None and last is not None:
+        runs = _straight(runs[0], source, target, first, last)
+    elif len(runs) > 2 or (len(runs) == 2 and not (source and target)):
+        for end, node in enumerate((source, target)):
+            if node:
+                _clear(runs[1 - 3 * end], node, runs[-end].heading * (1 - 2 * end), STUB)
+    tips = [
+        node.outline_at(runs[-end].heading * (1 - 2 * end), runs[-end].at(node.centre))
+        if node
+        else runs[-end].at(edge.drawn[-end])
+        for end, node in enumerate((source, target))
+    ]
+    return [tips[0], *(after.at(before.at(0j)) for before, after in pairwise(runs)), tips[1]]
 
 
-def _common(edge: Edge, run: Run, source: Node, target: Node, first: float, last: float) -> tuple[float, float]:
-    """One offset for both ends of a straight arrow, if their sides overlap. A pointed node chooses first."""
+def _clear(run: Run, node: Node, outward: complex, room: float) -> None:
+    """Moves a run out to where it passes that side of the node."""
+    sign = outward.real + outward.imag
+    run.offset = sign * max(sign * run.offset, dot(node.centre, outward) + abs(dot(node.size, outward)) / 2 + room)
+
+
+def _elbow(runs: list[Run], source: Node, target: Node) -> list[Run]:
+    """One elbow, with room at both nodes. Where tidying has left none, the run that is still needed goes alone."""
+    for end, (node, other) in enumerate(((source, target), (target, source))):
+        far = runs[1 - end]
+        _clear(far, node, runs[end].heading * (1 - 2 * end), 0.75 * STUB)
+        if abs(far.offset - dot(other.centre, far.across)) > _half_side(other, far.across):
+            return [Run(far.heading, dot(source.centre, far.across), far.length)]
+    return runs
+
+
+def _straight(run: Run, source: Node, target: Node, first: float, last: float) -> list[Run]:
+    """One run if the sides of the nodes overlap, and otherwise a step halfway between them."""
     choices = [first, last]
+    # The middle of a pointed or narrow node matters most.
     if (target.shape == "diamond", -dot(target.size, run.across)) > (
         source.shape == "diamond",
         -dot(source.size, run.across),
@@ -167,5 +177,7 @@ def _common(edge: Edge, run: Run, source: Node, target: Node, first: float, last
             abs(offset - dot(node.centre, run.across)) <= _half_side(node, run.across) + 1e-6
             for node in (source, target)
         ):
-            return offset, offset
-    return first, last
+            return [Run(run.heading, offset, run.length)]
+    halfway = (source.outline_at(run.heading) + target.outline_at(-run.heading)) / 2
+    step = Run(run.across * (1 if last > first else -1), dot(halfway, 1j if run.across.real else 1), abs(last - first))
+    return [Run(run.heading, first, run.length), step, Run(run.heading, last, run.length)]

@@ -168,11 +168,17 @@ def simplify(line: Line, tolerance: float) -> Line:
     return [line[index] for index in sorted(kept)]
 
 
-def spline(line: Line) -> Line:
-    """Cubic Béziers through the points, as start, then two controls and an end for each. Sharp turns stay."""
+def spline(line: Line, stray: float = math.inf) -> Line:
+    """Cubic Béziers through the points, as start, then two controls and an end for each.
+
+    A turn stays a corner if it is sharp, or if rounding it would take the curve about `stray` off the line.
+    """
     steps = [b - a for a, b in pairwise(line)]
     leaving, arriving = [unit(step) for step in steps], [unit(step) for step in steps]
-    smooth = [dot(a, b) > -0.1 for a, b in pairwise(leaving)]
+    smooth = [
+        dot(unit(a), unit(b)) > -0.1 and abs(unit(a) - unit(b)) * max(abs(a), abs(b)) < 8 * stray
+        for a, b in pairwise(steps)
+    ]
     for index, (before, after) in enumerate(pairwise(steps)):
         if smooth[index]:
             # The tangent of the circle through three points.

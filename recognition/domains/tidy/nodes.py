@@ -5,8 +5,9 @@ import statistics
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from recognition.domains.tidy.lines import Grid, dot
+from recognition.domains.tidy.lines import Grid, clamp, dot
 from recognition.domains.tidy.parts import FONT, RING, ROUND, Edge, Node, Shape, text_size
 
 ALIKE = 1.35
@@ -36,7 +37,7 @@ def _needed(shape: Shape, size: complex, lines: list[str]) -> complex:
         aspect = min(max(size.real, 1e-12) / max(size.imag, 1e-12), 100)
         width = block.real + 0.5 + block.imag * aspect
         return complex(width, width / max(aspect, 0.01))
-    sides = {"box": 1.0, "slanted": 1.0 + 0.35 * (block.imag + 0.6), "stadium": 0.7 + 0.5 * block.imag}[shape]
+    sides = {"box": 1.0, "slanted": 1.1 + 0.7 * block.imag, "stadium": 0.5 + 0.7 * block.imag}[shape]
     return block + complex(sides, 0.6)
 
 
@@ -116,12 +117,22 @@ def _matched(drawn: list[float], least: list[float], ratio: float) -> list[float
     return sides
 
 
+@dataclass(eq=False)
+class _Row:
+    """Nodes in line, the range of their drawn centres and the sum of their sides."""
+
+    nodes: list[Node]
+    low: float
+    high: float
+    sides: float
+
+
 def _line_up(
     nodes: list[Node], joined: list[tuple[Node, Node]], neighbours: list[tuple[Node, Node]], axis: complex
 ) -> None:
     """Merges rows or columns, first those that an arrow joins, as long as no node has to move far."""
     place = {node: dot(node.drawn.centre, axis) for node in nodes}
-    side = {node: min(dot(node.size, axis), 1.6 * dot(node.size, 1j / axis if axis == 1 else 1)) for node in nodes}
+    side = {node: min(dot(node.size, axis), 2.2 * node.size.imag) for node in nodes}
     rows = {node: _Row([node], place[node], place[node], side[node]) for node in nodes}
     for pairs, ease in ((joined, 1.5), (neighbours, 1.0)):
         for first, second in sorted(pairs, key=lambda pair: abs(place[pair[0]] - place[pair[1]])):
@@ -134,50 +145,37 @@ def _line_up(
                 large.nodes += small.nodes
                 large.low, large.high, large.sides = low, high, sides
                 rows.update(dict.fromkeys(small.nodes, large))
-    for row in {id(row): row for row in rows.values()}.values():
+    for row in dict.fromkeys(rows.values()):
         middle = statistics.median(place[node] for node in row.nodes)
         for node in row.nodes:
             node.centre = complex(middle, node.centre.imag) if axis == 1 else complex(node.centre.real, middle)
 
 
-class _Row:
-    """Nodes in line, the range of their drawn centres and the sum of their sides."""
-
-    def __init__(self, nodes: list[Node], low: float, high: float, sides: float) -> None:
-        self.nodes, self.low, self.high, self.sides = nodes, low, high, sides
-
-
 def _keep_apart(first: Node, second: Node) -> None:
     """Takes back growth that would crowd a neighbour. The label's type then gives way instead."""
-
-    def gap(axis: complex, a: complex, a_size: complex, b: complex, b_size: complex) -> float:
-        return abs(dot(a - b, axis)) - dot(a_size + b_size, axis) / 2
-
-    if first.shape in ROUND and second.shape in ROUND:
-        axis = 1 + 0j
-        before = abs(first.drawn.centre - second.drawn.centre) - dot(first.drawn.size + second.drawn.size, 1 + 1j) / 4
-        now = abs(first.centre - second.centre) - (first.size + second.size).real / 2
-    else:
-        now, axis = max(
-            ((gap(a, first.centre, first.size, second.centre, second.size), a) for a in _AXES), key=lambda g: g[0]
-        )
-        if now >= GAP:
-            return
-        drawn = (first.drawn.centre, first.drawn.size, second.drawn.centre, second.drawn.size)
-        before, axis = max(((gap(a, *drawn), a) for a in _AXES), key=lambda g: g[0])
-        now = gap(axis, first.centre, first.size, second.centre, second.size)
-    lacking = min(GAP, 0.8 * before) - now
-    if before <= 0 or lacking <= 0:
+    round_pair = first.shape in ROUND and second.shape in ROUND
+    step, sizes = first.centre - second.centre, first.size + second.size
+    if _gap(step, sizes, round_pair)[0] >= GAP:
         return
-    grown = [
-        max(dot(node.size - node.drawn.size, axis), 0) + 0.1 * dot(node.drawn.size, axis) + 1e-9
-        for node in (first, second)
-    ]
-    for node, growth in zip((first, second), grown, strict=True):
-        loss = min(
-            2 * lacking * growth / sum(grown), growth + 0.2 * dot(node.drawn.size, axis), 0.95 * dot(node.size, axis)
-        )
-        node.size -= loss * (1 + 1j if node.shape in ROUND else axis)
+    before, axis = _gap(first.drawn.centre - second.drawn.centre, first.drawn.size + second.drawn.size, round_pair)
+    # Nodes that were drawn one inside the other are meant to overlap.
+    if before < -GAP / 2:
+        return
+    now = _gap(step, sizes, True)[0] if round_pair else abs(dot(step, axis)) - dot(sizes, axis) / 2
+    lacking = clamp(0.8 * before, 4, GAP) - now
+    spare = [max(dot(node.size - 0.8 * node.drawn.size, axis), 0) for node in (first, second)]
+    if lacking > 0 and sum(spare) > 0:
+        for node, own in zip((first, second), spare, strict=True):
+            loss = min(own * min(1, 2 * lacking / sum(spare)), 0.95 * dot(node.size, axis))
+            node.size -= loss * (1 + 1j if node.shape in ROUND else axis)
+
+
+def _gap(step: complex, sizes: complex, round_pair: bool) -> tuple[float, complex]:
+    """Between two nodes whose centres are a step apart and whose sizes add up so, and the axis that it lies on."""
+    if round_pair:
+        return abs(step) - (sizes.real + sizes.imag) / 4, 1 + 0j
+    across, down = abs(step.real) - sizes.real / 2, abs(step.imag) - sizes.imag / 2
+    return (across, 1 + 0j) if across > down else (down, 1j)
 
 
 def _set_labels(node: Node) -> None:

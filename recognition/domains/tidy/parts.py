@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from recognition.domains.tidy.lines import Line, Rect, unit
+from recognition.domains.tidy.lines import Line, Rect, spline, unit
 
 FONT = 16.0
 """The size of type, to which a layout is scaled."""
@@ -97,6 +97,11 @@ class Node:
             inside, outside = (middle, outside) if self.contains(start + direction * middle) else (inside, middle)
         return start + direction * outside
 
+    def share(self, point: complex) -> complex:
+        """A point as shares of the node's width and height, from its top left."""
+        offset = point - self.centre
+        return complex(0.5 + offset.real / self.size.real, 0.5 + offset.imag / self.size.imag)
+
     def polygon(self) -> Line:
         """The corners of a shape that has straight sides."""
         a, b, c, d = self.rect.corners
@@ -143,6 +148,10 @@ class Note:
     id: str
     lines: list[Line]
 
+    def curves(self) -> list[Line]:
+        """Béziers for each line. A dot has one of no length, so that it shows."""
+        return [spline(line, stray=1.5) if len(line) > 1 else line * 4 for line in self.lines]
+
 
 @dataclass(eq=False)
 class Layout:
@@ -171,4 +180,4 @@ def _char_width(char: str) -> float:
         return 0.32
     if char in "mwMW@%" or (not char.isascii() and unicodedata.east_asian_width(char) in "WF"):
         return 0.97
-    return 0.72 if char.isupper() else 0.58
+    return 0.72 if char.isupper() or char in "+=<>^~#&" else 0.58

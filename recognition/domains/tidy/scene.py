@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from recognition.domains.tidy.layout import lay_out
-from recognition.domains.tidy.lines import Line, Rect, along, length, spline, unit
+from recognition.domains.tidy.lines import Line, Rect, along, length, unit
 from recognition.domains.tidy.parts import RING, Edge, Layout, Node, Style
 from recognition.ink.document import OTHER, Caption, Document, Figure, Scene, Symbol
 
@@ -68,8 +68,7 @@ def scene_of(layout: Layout) -> Scene:
         add(edge.id, pen.line(head) + "Z", "ink")
         extent += edge.points + head
     for note in layout.notes:
-        # A dot needs a line of no length to show.
-        chains = [spline(line) if len(line) > 1 else line * 4 for line in note.lines]
+        chains = note.curves()
         add(note.id, "".join(pen.line(chain, "C") for chain in chains))
         extent += [point for chain in chains for point in chain]
 

@@ -1,0 +1,99 @@
+"""draw.io's mxGraph XML: real nodes, and edges that stay attached when those are moved."""
+
+from xml.etree.ElementTree import Element, SubElement
+
+from recognition.domains.tidy.lines import Line, along, cubics, flatten, length
+from recognition.domains.tidy.parts import FONT, Edge, Label, Node
+from recognition.formats.graphs import as_set, doubtful, layout_of
+from recognition.formats.page import DOUBT
+from recognition.formats.xmlio import serialise
+from recognition.ink.document import Document
+
+_SHAPES = {
+    "box": "rounded=0;",
+    "diamond": "rhombus;",
+    "slanted": "shape=parallelogram;perimeter=parallelogramPerimeter;fixedSize=1;size={slant:.0f};",
+    "stadium": "rounded=1;arcSize=50;",
+    "circle": "ellipse;aspect=fixed;",
+    "double_circle": "ellipse;shape=doubleEllipse;aspect=fixed;",
+}
+_CORNER = 60 + 60j
+"""Where the layout's zero lies on the page."""
+
+
+def write(result: Document) -> bytes:
+    layout = layout_of(result)
+    file = Element("mxfile", host="Sketchweb")
+    model = SubElement(SubElement(file, "diagram", id="sketch", name="Sketch"), "mxGraphModel", page="0", math="0")
+    cells = SubElement(model, "root")
+    SubElement(cells, "mxCell", id="0")
+    SubElement(cells, "mxCell", id="1", parent="0")
+    names: dict[Node, str] = {}
+    for node in sorted(layout.nodes, key=lambda node: -node.size.real * node.size.imag):
+        names[node] = _vertex(cells, _SHAPES[node.shape].format(slant=node.slant), node.labels, node.centre, node.size)
+    for label in layout.free_labels:
+        _vertex(cells, "text;align=center;verticalAlign=middle;", [label], label.centre, label.size)
+    for edge in layout.edges:
+        _arrow(cells, edge, names)
+    for note in layout.notes:
+        for curve in note.curves():
+            points = flatten(curve, 3)
+            # An edge of no length would not show, so a dot gets a little.
+            _edge(cells, "endArrow=none;rounded=0;", [], [*points[:-1], points[-1] + 0.5])
+    return serialise(file)
+
+
+def _cell(cells: Element, kind: str, style: str, labels: list[Label]) -> Element:
+    # With html=0 the value is plain text.
+    style += f"html=0;fontSize={min((label.font for label in labels), default=FONT):.0f};"
+    if doubtful(labels):
+        style += f"fontColor={DOUBT};fontStyle=2;"
+    return SubElement(cells, "mxCell", {kind: "1"}, id=str(len(cells)), value=as_set(labels), style=style, parent="1")
+
+
+def _place(point: complex) -> dict[str, str]:
+    return {"x": f"{round(point.real, 2):.10g}", "y": f"{round(point.imag, 2):.10g}"}
+
+
+def _vertex(cells: Element, style: str, labels: list[Label], centre: complex, size: complex) -> str:
+    cell = _cell(cells, "vertex", style, labels)
+    box = {**_place(_CORNER + centre - size / 2), "width": f"{size.real:.2f}", "height": f"{size.imag:.2f}"}
+    SubElement(cell, "mxGeometry", {**box, "as": "geometry"})
+    return cell.attrib["id"]
+
+
+def _edge(cells: Element, style: str, labels: list[Label], points: Line) -> Element:
+    cell = _cell(cells, "edge", style, labels)
+    geometry = SubElement(cell, "mxGeometry", {"relative": "1", "as": "geometry"})
+    SubElement(geometry, "mxPoint", {**_place(_CORNER + points[0]), "as": "sourcePoint"})
+    SubElement(geometry, "mxPoint", {**_place(_CORNER + points[-1]), "as": "targetPoint"})
+    if len(points) > 2:
+        waypoints = SubElement(geometry, "Array", {"as": "points"})
+        waypoints.extend(Element("mxPoint", _place(_CORNER + point)) for point in points[1:-1])
+    if labels:
+        offset = labels[0].centre - along(points, length(points) / 2)[0]
+        SubElement(geometry, "mxPoint", {**_place(offset), "as": "offset"})
+    return cell
+
+
+def _arrow(cells: Element, edge: Edge, names: dict[Node, str]) -> None:
+    style = "endArrow=block;endFill=1;rounded=0;"
+    points = edge.points
+    if edge.curve:
+        # draw.io rounds a polyline with quadratic curves. Two with these controls pass through a cubic's middle.
+        controls = [point for a, b, c, d in cubics(edge.curve) for point in (a + 0.75 * (b - a), d + 0.75 * (c - d))]
+        points = [points[0], *controls, points[-1]]
+        style += "curved=1;"
+    elif edge.square:
+        style += "edgeStyle=orthogonalEdgeStyle;"
+    points = edge.lead_in + points + edge.lead_out
+    ends = {}
+    for key, side, node, point in (
+        ("source", "exit", edge.source, points[0]),
+        ("target", "entry", edge.target, points[-1]),
+    ):
+        if node:
+            share = node.share(point)
+            style += f"{side}X={share.real:.4f};{side}Y={share.imag:.4f};{side}Perimeter=0;"
+            ends[key] = names[node]
+    _edge(cells, style, edge.labels, points).attrib |= ends
