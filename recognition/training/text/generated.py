@@ -19,7 +19,7 @@ def generate(sign: str, rng: random.Random) -> list[Points]:
     if sign == "λ":
         return _lambda(rng)
     if sign in "≤≥":
-        bar = rng.choice([[(0, 0.95), (0.8, 0.95)], [(0, 0.65), (0.75, 1)]])
+        bar = rng.choice([[(0, 0.95), (0.8, 0.95)], [(0, 0.65), (0.75, 1.0)]])
         strokes = [_bent([(0.8, 0), (0, 0.35), (0.8, 0.68)], rng), _bent(bar, rng)]
         mirrored = [stroke * (-1, 1) for stroke in strokes]
         return strokes if sign == "≤" else [mirrored[0], mirrored[1][:: rng.choice([1, -1])]]

@@ -21,10 +21,10 @@ from recognition.ink.document import Document
 from recognition.ink.networks import read_network, save_network
 from recognition.text.network import NETWORK_FILE, TextNetwork
 from recognition.text.words import SHIPPED_WORDS, WORDS_FILE
+from recognition.training.muon import Muon
 from recognition.training.text.augment import warp
 from recognition.training.text.batches import ROW_FRAMES, Batch, Batches
 from recognition.training.text.hands import Hands
-from recognition.training.text.muon import Muon
 
 CHECKPOINT_SECONDS = 60
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -41,7 +41,8 @@ def train(
     device: str = "cpu",
     progress: Callable[[float, str], None] | None = None,
     rate: float | None = None,
-    dropout: float = 0.1,
+    dropout: float = 0.0,
+    size: dict[str, int] | None = None,
 ) -> None:
     """Write a reader to the folder `out`, trained on every label with a text in `documents`.
 
@@ -54,8 +55,8 @@ def train(
     began = time.monotonic()
     torch.manual_seed(seed)
     on_gpu = torch.device(device).type == "cuda"
-    batches = Batches(Hands(documents, random.Random(seed)), rows=144 if on_gpu else 6, seed=seed)
-    state, config = read_network(start / NETWORK_FILE) if start else (None, {})
+    batches = Batches(Hands(documents, random.Random(seed)), rows=144 if on_gpu else 12, seed=seed)
+    state, config = read_network(start / NETWORK_FILE) if start else (None, size or {})
     network = TextNetwork(**config, dropout=dropout)
     if state:
         network.load_state_dict(state)
@@ -95,8 +96,9 @@ def train(
 def _loss(network: TextNetwork, batch: Batch) -> Tensor:
     paths, starts = batch["paths"], batch["starts"]
     paths = warp(paths, batch["owners"], len(starts))
+    halved = paths.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     # cuDNN's attention is left out: it compiles for seconds and is no faster on rows this short.
-    with torch.autocast(paths.device.type, torch.bfloat16, enabled=paths.is_cuda), sdpa_kernel(_KERNELS):
+    with torch.autocast(paths.device.type, torch.bfloat16, enabled=halved), sdpa_kernel(_KERNELS):
         frames = network(paths, batch["owners"])
     places = (starts + torch.arange(ROW_FRAMES, device=starts.device).unsqueeze(1)) % len(frames)
     lines = frames.index_select(0, places.flatten()).unflatten(0, places.shape)
