@@ -142,7 +142,7 @@ async def _one_user(server: Server, inks: list[Ink]) -> None:
 
 
 async def _large(server: Server, inks: list[Ink]) -> None:
-    pitch = 1.2 * max(np.ptp([x for stroke in ink for x in stroke[axis]]) for ink in inks for axis in ("x", "y"))  # type: ignore[literal-required]
+    pitch = 1.2 * max(np.ptp([x for stroke in ink for x in stroke[axis]]) for ink in inks for axis in ("x", "y"))
     for size in (80, 800, 8000):
         drawer = Drawer(Visitor(server))
         tiles = (

@@ -18,7 +18,7 @@ COPY --from=wheel /wheels /wheels
 RUN pip install --no-cache-dir --no-deps /wheels/*.whl \
     && useradd --create-home --uid 1000 sketchweb \
     && install --directory --owner sketchweb /data
-USER sketchweb
+USER 1000
 ENV SKETCHWEB_DATA=/data SKETCHWEB_LOG_FORMAT=json PYTHONUNBUFFERED=1
 VOLUME /data
 EXPOSE 8000

@@ -55,7 +55,7 @@ class Switchboard:
         self.loop = loop
         self.rooms: dict[str, set[Inbox]] = {}
         self._name = uuid.uuid4().hex
-        self._layer = get_channel_layer() if settings.REDIS_URL else None
+        self._layer: Any = get_channel_layer() if settings.REDIS_URL else None
         self._channel = ""
         self._outgoing: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue(maxsize=2000)
 

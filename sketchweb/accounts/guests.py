@@ -28,7 +28,7 @@ def adopt(guest: User, user: User) -> None:
         if not isinstance(relation, ManyToOneRel) or relation.one_to_one:
             continue
         field = relation.field.name
-        rows = relation.related_model._base_manager.filter(**{field: guest})  # type: ignore[union-attr]
+        rows = relation.related_model._base_manager.filter(**{field: guest})
         if not _reassigned(rows, field, user):
             # Some are rows that the user has already, such as the use of one share link.
             for key in list(rows.values_list("pk", flat=True)):

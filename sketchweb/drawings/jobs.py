@@ -53,7 +53,7 @@ def seconds_for(strokes: int) -> float:
     return settings.JOB_SECONDS * (1 + strokes / STROKES_A_DEADLINE)
 
 
-def analyse_new_strokes(drawing_id: str) -> None:
+def analyse_new_strokes(drawing_id: Any) -> None:
     """Give the newest strokes their primitives at once. This is a short cut: `recognise` does any that are left."""
     try:
         model = runtime.current_model()

@@ -58,7 +58,7 @@ class Drawing(models.Model):
     def __str__(self) -> str:
         return self.title
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.folded_title = self.title.casefold()
         super().save(**options)
 

@@ -102,7 +102,7 @@ def current_model() -> Model:
     if generation != state.generation or time.monotonic() > state.retry_at:
         state.note, state.retry_at = "", float("inf")
         activation = Activation.objects.filter(pk=generation).first()
-        while not _take_up(activation and activation.bundle_id) and state.model is None:
+        while not _take_up(activation.bundle_id if activation else None) and state.model is None:
             activation = activation and activation.previous
         state.generation = generation
     assert state.model is not None

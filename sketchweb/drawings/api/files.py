@@ -46,7 +46,7 @@ class FileView(APIView):
         if not request.content_type.lower().startswith("multipart/form-data"):
             name, data = "", request.body
         elif upload := request.FILES.get("file"):
-            name, data = upload.name, upload.read()
+            name, data = upload.name or "", upload.read()
         else:
             raise Refusal('The form has no field "file".')
         documents = formats.read(data, name)
