@@ -23,7 +23,7 @@ def sequence_channels(scales: int) -> int:
 
 
 def sequence_contexts(paths: Tensor, scales: int) -> Tensor:
-    """(strokes, COUNT, channels): how the stroke bends at each scale, and where its ends are. Rotation has no effect."""
+    """(strokes, COUNT, channels): how the stroke bends at each scale, and where its ends are."""
     index = torch.arange(COUNT, device=paths.device)
     before = torch.stack([index - reach for reach in REACHES[:scales]]).clamp(min=0)
     after = torch.stack([index + reach for reach in REACHES[:scales]]).clamp(max=LAST)

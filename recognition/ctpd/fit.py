@@ -9,9 +9,9 @@ import numpy as np
 from recognition.ctpd.carriers import Round, Straight
 from recognition.ctpd.join import Joint, closing, join, runs_backwards
 from recognition.ctpd.ovals import fit_oval
-from recognition.ctpd.pieces import SAMPLES, STRAY, Piece, fit_pieces
+from recognition.ctpd.pieces import SAMPLES, STEPS, STRAY, Piece, fit_pieces
 from recognition.ctpd.primitives import Arc, Bezier, Frame, Line, Shape
-from recognition.ctpd.trace import Path, Trace
+from recognition.ctpd.trace import Path, Trace, distances
 from recognition.ink.document import InkError, Primitive
 from recognition.ink.geometry import Points
 
@@ -81,26 +81,46 @@ def _shapes(pieces: list[Piece], joints: list[Joint]) -> Sequence[Shape]:
 
 def _plain(piece: Piece) -> Shape:
     """A shape from end to end of the piece's own ink, which therefore meets its neighbours."""
-    if isinstance(piece.carrier, Straight) and _farthest(piece.samples, np.array([piece.start, piece.end])) <= STRAY:
-        return Line(piece.start, piece.end)
+    chord = Line(piece.start, piece.end)
+    if isinstance(piece.carrier, Straight) and (piece.length <= STRAY or _follows(chord, piece)):
+        return chord
     return piece.curve or piece.smoothed()
 
 
 def _faithful(shapes: Sequence[Line | Arc | Bezier], pieces: Sequence[Piece]) -> bool:
     if any(map(runs_backwards, shapes, pieces)):
         return False
-    doubtful = [index for index, piece in enumerate(pieces) if piece.error + _moved(shapes[index], piece) > STRAY]
-    for index in doubtful:
+    for index, (shape, piece) in enumerate(zip(shapes, pieces, strict=True)):
+        if piece.error + _moved(shape, piece) <= STRAY or (isinstance(shape, Line) and _follows(shape, piece)):
+            continue
         # A joint may have slid along the ink, so a piece is compared with its neighbours too.
         near = sorted({(index + step) % len(pieces) for step in (-1, 0, 1)})
         outlines = {i: _outline(shapes[i]) for i in near}
         if len(outlines[index]) > 8 * SAMPLES:
             return False
-        off_fit = np.min([_distances(pieces[index].samples, outlines[i]) for i in near], axis=0)
-        off_ink = np.min([_distances(outlines[index], pieces[i].samples) for i in near], axis=0)
-        if max(off_fit.max(), off_ink.max()) > STRAY:
+        others = [i for i in near if i != index]
+        if not _within(outlines[index], [pieces[i].samples for i in (index, *others)], STRAY):
+            return False
+        if not _within(piece.samples, [outlines[i] for i in (index, *others)], STRAY * piece.trace.diagonal):
             return False
     return True
+
+
+def _within(points: Path, polylines: Sequence[Path], limit: float) -> bool:
+    for polyline in polylines:
+        points = points[distances(points, polyline) > limit]
+        if not len(points):
+            return True
+    return False
+
+
+def _follows(line: Line, piece: Piece) -> bool:
+    """Whether a line begins and ends near where the ink does, and all the ink is near it."""
+    chord = line.end - line.start
+    if not chord or max(abs(line.start - piece.start), abs(line.end - piece.end)) > STRAY:
+        return False
+    local = (piece.samples - line.start) / chord
+    return bool(np.abs(local - np.minimum(np.maximum(local.real, 0), 1)).max() * abs(chord) <= STRAY)
 
 
 def _moved(shape: Line | Arc | Bezier, piece: Piece) -> float:
@@ -108,9 +128,8 @@ def _moved(shape: Line | Arc | Bezier, piece: Piece) -> float:
     if isinstance(shape, Bezier):
         own = piece.curve or piece.smoothed()
         return max(abs(shape.points[i] - own.points[i]) * share for i, share in ((0, 1), (1, 0.8), (-2, 0.8), (-1, 1)))
-    assert piece.carrier
-    ends = max(abs(shape.start - piece.carrier.nearest(piece.start)), abs(shape.end - piece.carrier.nearest(piece.end)))
-    if isinstance(shape, Line):
+    ends = max(abs(shape.start - piece.tips[0]), abs(shape.end - piece.tips[1]))
+    if isinstance(shape, Line) or not piece.carrier:
         return ends
     if abs(shape.sweep - piece.sweep) > 1.5:
         return STRAY
@@ -118,16 +137,7 @@ def _moved(shape: Line | Arc | Bezier, piece: Piece) -> float:
 
 
 def _outline(shape: Line | Arc | Bezier) -> Path:
+    if isinstance(shape, Line):
+        return shape.start + (shape.end - shape.start) * STEPS[::2]
     steps = 2 * len(shape.points) if isinstance(shape, Bezier) else 16
     return np.array([shape.at(step / steps) for step in range(steps + 1)])
-
-
-def _distances(points: Path, polyline: Path) -> np.ndarray:
-    starts, steps = polyline[:-1], polyline[1:] - polyline[:-1]
-    offsets = points[:, None] - starts
-    along = (offsets * (steps.conj() / (np.abs(steps) ** 2 + 1e-18))).real.clip(0, 1)
-    return np.abs(offsets - along * steps).min(1)
-
-
-def _farthest(points: Path, polyline: Path) -> float:
-    return float(_distances(points, polyline).max())

@@ -12,7 +12,7 @@ from recognition.ctpd.trace import COUNT
 
 RESNET_18: dict[str, Any] = {"pixels": 224, "widths": (64, 128, 256, 512), "depth": 2, "stacked": False}
 """The paper's configuration, for a GPU."""
-SAMPLED = 8
+SAMPLED = 12
 """Points, and candidates, that a training step takes from each stroke."""
 PIXELS_AT_ONCE = 1 << 21
 
@@ -50,8 +50,8 @@ class ImageNetworks(Networks):
     def __init__(
         self,
         scales: int = 4,
-        pixels: int = 32,
-        widths: tuple[int, ...] = (16, 32, 64, 96),
+        pixels: int = 24,
+        widths: tuple[int, ...] = (16, 32, 64),
         depth: int = 1,
         stacked: bool = True,
     ) -> None:

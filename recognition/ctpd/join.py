@@ -25,6 +25,7 @@ GAP_SHARE = 0.07
 """... unless that is more than this share of the stroke's length."""
 SMOOTH = math.radians(35)
 """Ends that meet within this angle meet smoothly."""
+PARALLEL = math.radians(8)
 
 
 class Stop(NamedTuple):
@@ -43,12 +44,16 @@ def closing(pieces: Sequence[Piece]) -> Joint:
     gap = abs(last.end - first.start)
     if gap > min(GAP, GAP_SHARE * first.trace.length) and not (gap < 0.5 and _overlap(first, last)):
         return "open"
-    return "tangent" if abs(phase(_heading(first, 0) / _heading(last, 1))) < SMOOTH else "corner"
+    turn = abs(phase(_heading(first, 0) / _heading(last, 1)))
+    if turn < SMOOTH:
+        return "tangent"
+    # The mouth of a narrow U is no gap: closing it would make a wedge.
+    return "open" if turn > math.pi - PARALLEL and first.carrier and last.carrier else "corner"
 
 
 def _overlap(first: Piece, last: Piece) -> bool:
-    """Whether the pen ran past its start."""
-    return first is not last and float(abs(last.samples - first.start).min()) < 0.06
+    """Whether the pen ran past its start, or across the first piece."""
+    return first is not last and float(abs(last.samples[::2, None] - first.samples[:8]).min()) < 0.06
 
 
 def _heading(piece: Piece, end: int) -> complex:
@@ -72,7 +77,7 @@ def join(pieces: Sequence[Piece], joints: Sequence[Joint], snap: bool) -> list[L
     starts = [_meet(carriers[i - 1], carriers[i], pieces[i - 1], pieces[i], joints[i]) for i in range(count)]
     ends = starts[1:] + starts[:1]
     if joints[0] == "open":
-        ends[-1] = Stop(carriers[-1].nearest(pieces[-1].end) if carriers[-1] else pieces[-1].end)
+        ends[-1] = Stop(carriers[-1].nearest(pieces[-1].tips[1]) if carriers[-1] else pieces[-1].end)
     return [_shape(*parts) for parts in zip(pieces, carriers, starts, ends, strict=True)]
 
 
@@ -104,7 +109,7 @@ def _settle_arcs(carriers: list[Carrier | None], joints: Sequence[Joint]) -> Non
 
 def _meet(before: Carrier | None, after: Carrier | None, earlier: Piece, later: Piece, joint: Joint) -> Stop:
     if joint == "open":
-        return Stop(after.nearest(later.start) if after else later.start)
+        return Stop(after.nearest(later.tips[0]) if after else later.start)
     ink = (earlier.end + later.start) / 2
     if joint == "tangent":
         if isinstance(before, Round) and after:
@@ -150,4 +155,4 @@ def bend(curve: Bezier, start: Stop, end: Stop) -> Bezier:
 
 def runs_backwards(shape: Line | Arc | Bezier, piece: Piece) -> bool:
     """Whether a line's neighbours have met beyond each other."""
-    return isinstance(shape, Line) and dot(shape.end - shape.start, piece.end - piece.start) < 0
+    return isinstance(shape, Line) and dot(shape.end - shape.start, piece.tips[1] - piece.tips[0]) < 0

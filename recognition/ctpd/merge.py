@@ -194,6 +194,18 @@ def _inflections(turn: Sequence[float], segment: Segment, needed: float) -> list
     return cuts
 
 
+def _merged(votes: Votes, start: int, stop: int, settings: Settings | None) -> list[Segment]:
+    if min(votes.line[start:stop]) > 0.5:
+        return [Segment(True, start, stop)]
+    stretch = Stretch(votes, start, stop, settings or DEFAULT)
+    if settings and len(stretch.segments) > 1:
+        stretch.merge_case_1()
+        stretch.merge_case_2()
+        stretch.merge_long()
+    stretch.split_inflections()
+    return stretch.segments
+
+
 def merge(votes: Votes, corners: Sequence[float], settings: Settings | None = DEFAULT) -> Outline:
     """Steps 2 to 5 between each two corners. With no `settings` nothing is merged, which measures the merge's worth."""
     outline = Outline([], [], [])
@@ -202,15 +214,10 @@ def merge(votes: Votes, corners: Sequence[float], settings: Settings | None = DE
         stop = len(votes.path) if corner is None else math.floor(corner) + 1
         if stop <= start:
             continue
-        stretch = Stretch(votes, start, stop, settings or DEFAULT)
-        if settings and len(stretch.segments) > 1:
-            stretch.merge_case_1()
-            stretch.merge_case_2()
-            stretch.merge_long()
-        stretch.split_inflections()
-        for segment in stretch.segments[1:]:
+        segments = _merged(votes, start, stop, settings)
+        for segment in segments[1:]:
             (outline.corners if segment.corner else outline.tangents).append(segment.start - 0.5)
-        outline.lines.extend(segment.line for segment in stretch.segments)
+        outline.lines.extend([segment.line for segment in segments])
         if corner is not None:
             outline.corners.append(corner)
         start = stop

@@ -19,11 +19,11 @@ INNER = slice(2, -2)
 
 # Distances are shares of the stroke's size.
 STRAY = 0.09
-"""No fit is farther than this from the ink."""
+"""No fit is farther than this from the ink. Hooks and overshoots may be this share of the diagonal from the fit."""
 CLOSE_FIT = 0.03
 """A cubic or a smoothed curve is this near to the ink."""
-ARC_FIT = 0.03, 0.17
-"""A curve is an arc if it keeps within these shares of its length and of its radius."""
+ARC_FIT = 0.008, 0.025, 0.17
+"""Ends aside, an arc's ink is within the first of it, plus the less of these shares of its length and its radius."""
 COARSE = 0.16
 """Samples farther apart than this may miss a detour of the ink."""
 MAX_CUBICS = 1024
@@ -38,6 +38,8 @@ class Piece:
     samples: Path
     start: complex
     end: complex
+    tips: tuple[complex, complex]
+    """The ends of the fit. A line's are as far out as the ink goes, though a hook may double back."""
     carrier: Carrier | None = None
     curve: Bezier | None = None
     sweep: float = 0.0
@@ -79,15 +81,21 @@ def fit_pieces(
     for trace, places, straight in zip(traces, cuts, lines, strict=True):
         pieces = []
         for index, is_line in enumerate(straight):
-            samples, start, end, line, (centre, radius, sweep, off_circle), (*controls, off_cubic) = next(fits)
-            piece = Piece(trace, (places[index], places[index + 1]), samples, start, end, sweep=sweep)
+            samples, start, end, line, circle, (*controls, off_cubic) = next(fits)
+            centre, radius, sweep, off_circle, off_inner = circle
+            piece = Piece(trace, (places[index], places[index + 1]), samples, start, end, (start, end), sweep=sweep)
             length = piece.length
+            arc_slack = ARC_FIT[0] + min(ARC_FIT[1] * length, ARC_FIT[2] * radius)
+            if off_cubic < off_inner / 5:
+                # Ink so steady that its leaving the circle is meant.
+                arc_slack = ARC_FIT[0]
             if length > COARSE * (SAMPLES - 1):
                 piece.curve = piece.smoothed()
-            elif is_line and line[2] <= STRAY:
-                piece.carrier, piece.error = Straight(line[0], line[1]), line[2]
-            elif 0.1 < abs(sweep) < 6 and off_circle <= min(ARC_FIT[0] * length, ARC_FIT[1] * radius, STRAY):
+            elif is_line and line[2] <= STRAY * trace.diagonal:
+                piece.carrier, piece.error, piece.tips = Straight(line[0], line[1]), line[2], line[3:]
+            elif 0.1 < abs(sweep) < 6 and off_circle <= STRAY and off_inner <= arc_slack:
                 piece.carrier, piece.error = Round(centre, math.copysign(radius, sweep)), off_circle
+                piece.tips = piece.carrier.nearest(start), piece.carrier.nearest(end)
             elif off_cubic <= CLOSE_FIT:
                 piece.curve, piece.error = Bezier((start, *controls, end)), off_cubic
             else:
@@ -97,19 +105,19 @@ def fit_pieces(
     return strokes
 
 
-def _lines(ink: Path) -> list[tuple[complex, complex, float]]:
-    """A point, the direction, and the greatest distance from the part of the line that lies between the ink's ends."""
+def _lines(ink: Path) -> list[tuple[complex, complex, float, complex, complex]]:
+    """Total least squares: a point, the direction, the greatest distance, and the two tips."""
     mean = ink[:, INNER].mean(1)
     offsets = ink - mean[:, None]
     direction = np.exp(0.5j * np.angle((offsets[:, INNER] ** 2).sum(1)))
     direction *= np.where(((ink[:, -1] - ink[:, 0]) / direction).real < 0, -1, 1)
     local = offsets * direction.conj()[:, None]
-    error = np.abs(local - local.real.clip(local.real[:, :1], local.real[:, -1:])).max(1)
-    return list(zip(mean.tolist(), direction.tolist(), error.tolist(), strict=True))
+    tips = mean + direction * local.real.min(1), mean + direction * local.real.max(1)
+    return list(zip(*(column.tolist() for column in (mean, direction, np.abs(local.imag).max(1), *tips)), strict=True))
 
 
-def _circles(ink: Path) -> list[tuple[complex, float, float, float]]:
-    """Centre, radius, sweep and greatest distance. `carriers.circle_through` is the same fit for one piece."""
+def _circles(ink: Path) -> list[tuple[complex, float, float, float, float]]:
+    """Kåsa's fit: centre, radius, sweep, and the greatest distance with and without the ends."""
     mean = ink[:, INNER].mean(1)
     offsets = ink - mean[:, None]
     inner = offsets[:, INNER]
@@ -122,8 +130,9 @@ def _circles(ink: Path) -> list[tuple[complex, float, float, float]]:
     reach = np.abs(rays)
     radius = reach[:, INNER].mean(1)
     sweep = np.where(flat, 0, np.angle(rays[:, 1:] * rays[:, :-1].conj()).sum(1))
-    error = np.abs(reach - radius[:, None]).max(1)
-    return list(zip((mean + centre).tolist(), radius.tolist(), sweep.tolist(), error.tolist(), strict=True))
+    error = np.abs(reach - radius[:, None])
+    columns = mean + centre, radius, sweep, error.max(1), error[:, INNER].max(1)
+    return list(zip(*(column.tolist() for column in columns), strict=True))
 
 
 def _cubics(ink: Path) -> list[tuple[complex, complex, float]]:

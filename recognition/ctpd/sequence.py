@@ -15,7 +15,7 @@ NEAR = 4
 
 
 class Block(nn.Module):
-    """A residual convolution of width 3. A matrix product, since a CPU's convolutions set up anew for each batch size."""
+    """A residual convolution of width 3. A matrix product, since CPU convolutions set up for each batch size."""
 
     def __init__(self, width: int, dilation: int) -> None:
         super().__init__()
@@ -35,7 +35,7 @@ class SequenceNetworks(Networks):
     batch = 48
 
     def __init__(
-        self, scales: int = 4, width: int = 64, dilations: tuple[int, ...] = (1, 2, 4, 8, 1, 3, 9, 2, 1)
+        self, scales: int = 4, width: int = 48, dilations: tuple[int, ...] = (1, 2, 4, 8, 1, 3, 9, 2, 1)
     ) -> None:
         super().__init__()
         self.options = {"scales": scales, "width": width, "dilations": dilations}

@@ -10,7 +10,7 @@ from recognition.ctpd.trace import cross, dot
 SNAP = math.radians(7)
 """How far a line may be turned."""
 SHORT_SNAP, SHORT_SHIFT = math.radians(20), 0.015
-"""A short line is drawn less truly: it may be turned this far, if its ends move by less than this share of the stroke."""
+"""A short line is drawn less truly: it may turn this far, if its ends move less than this share of the stroke."""
 SAME_RADIUS = 1.35
 """Fillets are made equal if the largest is at most this many times the smallest."""
 
@@ -37,7 +37,13 @@ def snap_lines(carriers: list[Carrier | None], lengths: Sequence[float]) -> None
         leader = lines[waiting[0]].direction
         offsets = {index: _off_square(lines[index].direction, leader) for index in waiting}
         # Each may turn by its slack towards their mean, so two may differ by nearly twice that.
-        family = [index for index in waiting if abs(offsets[index]) <= slack[index] + 0.7 * SNAP]
+        family: list[int] = []
+        for index in waiting:
+            # Two lines that meet at a sharp tip would never meet if they were parallel.
+            beside = (lines[other] for other in (index - 1, index + 1) if other in family)
+            tip = any(abs(dot(line.direction, lines[index].direction)) > 0.8 for line in beside)
+            if abs(offsets[index]) <= slack[index] + 0.7 * SNAP and not tip:
+                family.append(index)
         weight = sum(lengths[index] for index in family) + 1e-12
         mean = leader * rect(1, sum(offsets[index] * lengths[index] for index in family) / weight)
         if abs(_off_square(mean, 1)) <= slack[waiting[0]]:

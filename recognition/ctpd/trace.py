@@ -1,5 +1,6 @@
 """A stroke with its units and origin taken out. Points are complex numbers throughout this package."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -25,19 +26,21 @@ class Trace:
     length: float
     origin: complex
     size: float
+    diagonal: float
 
     @classmethod
     def of(cls, line: Points) -> Self:
         points = np.ascontiguousarray(line, dtype=np.float64).view(np.complex128)[:, 0]
         origin = complex(points[0])
         x, y = points.real, points.imag
-        size = float(max(x.max() - x.min(), y.max() - y.min()))
+        width, height = float(x.max() - x.min()), float(y.max() - y.min())
+        size = max(width, height)
         along = np.zeros(len(points))
         if size < 1e-300:
-            return cls(along.astype(np.complex128), along, 0.0, origin, 0.0)
+            return cls(along.astype(np.complex128), along, 0.0, origin, 0.0, 0.0)
         points = (points - origin) / size
         np.abs(points[1:] - points[:-1]).cumsum(out=along[1:])
-        return cls(points, along / along[-1], float(along[-1]), origin, size)
+        return cls(points, along / along[-1], float(along[-1]), origin, size, math.hypot(width, height) / size)
 
     def at(self, fractions: Floats) -> Path:
         return np.interp(fractions, self.fractions, self.points)
@@ -53,6 +56,14 @@ def dot(a: complex, b: complex) -> float:
 
 def cross(a: complex, b: complex) -> float:
     return a.real * b.imag - a.imag * b.real
+
+
+def distances(points: Path, polyline: Path) -> Floats:
+    """From each point to the nearest place on the polyline."""
+    starts, steps = polyline[:-1], polyline[1:] - polyline[:-1]
+    offsets = points[:, None] - starts
+    along = (offsets * (steps.conj() / (np.abs(steps) ** 2 + 1e-18))).real
+    return np.abs(offsets - np.minimum(np.maximum(along, 0), 1) * steps).min(1)
 
 
 def unit(vector: complex) -> complex:

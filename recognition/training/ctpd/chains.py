@@ -159,7 +159,7 @@ def _mirror(rng: Random) -> list[Link]:
 def _polygon(rng: Random) -> list[Link]:
     """A polygon or a part of one, with some corners filleted and some sides bowed."""
     if rng.random() < 0.55:
-        width, height = 1.0, math.exp(-rng.uniform(0, rng.choice([1, 1, 1.5, 3.2])))
+        width, height = 1.0, math.exp(-rng.uniform(*rng.choice([(0, 1), (0, 1), (0, 1.5), (1, 2.4), (2.4, 3.15)])))
         lean = rng.choice([0, 0, 0, rng.uniform(-0.7, 0.7)]) * height
         taper = rng.choice([0, 0, 0, rng.uniform(0, 0.3)])
         corners = [0j, complex(width), complex(width + lean - taper, height), complex(lean + taper, height)]
@@ -240,11 +240,12 @@ def _tidy(links: list[Link]) -> list[Link]:
 
 def _legible(links: list[Link]) -> bool:
     total = sum(link.length for link in links)
+    box = len(links) == 4 and all(not link.bend and abs(link.kink - math.pi / 2) < 0.3 for link in links)
     for index, link in enumerate(links):
         smooth = [other for other in links[max(index, 1) : index + 2] if not other.kink]
         least = LEAST_SMOOTH if smooth or link.bend else LEAST_SIDE
-        if index in (0, len(links) - 1):
-            # Anything shorter at an end is a hook.
+        if index in (0, len(links) - 1) and not box:
+            # Anything shorter at an end is a hook, unless it closes a thin box.
             least = max(least, 0.05 if smooth or link.bend else 0.04)
         if link.length <= 0 or link.length < least * total or 0 < abs(link.bend) < LEAST_BEND:
             return False

@@ -1,10 +1,12 @@
 """Labelled strokes, real and simulated, and their form as training examples."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
 from recognition.ctpd.merge import ANTICLOCKWISE, CLOCKWISE, LINE
 from recognition.ctpd.straw import straws, walk
@@ -27,6 +29,15 @@ def labelled_strokes(documents: Iterable[Document]) -> list[Stroke]:
     """The strokes that say where their corners are and which parts are lines. Dots teach nothing."""
     strokes = (stroke for document in documents for stroke in document["strokes"])
     return [s for s in strokes if "corners" in s and s.get("primitives") and Trace.of(points_of(s)).size]
+
+
+def balanced(documents: Iterable[Document]) -> list[Stroke]:
+    """The labelled strokes, with those of the less prolific writers repeated, so that no one hand is all there is."""
+    by_writer: dict[str, list[Stroke]] = defaultdict(list)
+    for document in documents:
+        by_writer[document.get("writer", "")] += labelled_strokes([document])
+    most = max(map(len, by_writer.values()), default=0)
+    return [s for own in by_writer.values() if own for s in own * min(round(math.sqrt(most / len(own))), 4)]
 
 
 def simulated_stroke(hand: Hand) -> Stroke:
@@ -60,8 +71,14 @@ def varied(stroke: Stroke, hand: Hand) -> Stroke:
     if keep.sum() < 8:
         return stroke
     points, places = points[keep], places[keep]
-    squash = rng.uniform(0, 0.13) * np.exp(1j * rng.uniform(0, math.tau))
-    points = (points + squash * points.conj()) * np.exp(1j * rng.uniform(0, math.tau))
+    if rng.random() < 0.3 and len(points) > 30:
+        # A faster hand, or a device that smooths.
+        points = gaussian_filter1d(points, rng.uniform(0.003, 0.012) * len(points), mode="nearest")
+    squash, warp, turn = np.exp(1j * hand.noise.uniform(0, math.tau, 3)).tolist()
+    points = points - points.mean()
+    points = turn * (points + rng.uniform(0, 0.17) * squash * points.conj() + rng.uniform(0, 0.3) * warp * points**2)
+    if keep[0] and keep[-1] and rng.random() < 0.5:
+        points, places = hand.hook(points, places)
     if rng.random() < 0.3:
         points = hand.digitise(points, rng.lognormvariate(6, 0.6), len(cuts) + 2)
     along = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
@@ -74,13 +91,14 @@ def varied(stroke: Stroke, hand: Hand) -> Stroke:
     def inner(fractions: Sequence[float]) -> list[float]:
         return [place for place in moved(fractions) if 0.015 < place < 0.985]
 
-    spans = [(piece["kind"], *moved([piece["start"], piece["end"]])) for piece in stroke["primitives"]]
+    pieces = [piece for piece in stroke["primitives"] if piece["end"] > places[0] and piece["start"] < places[-1]]
+    ends = [0.0, *moved([piece["start"] for piece in pieces[1:]]), 1.0]
     return {
         "x": points.real.tolist(),
         "y": points.imag.tolist(),
         "corners": inner(stroke["corners"]),
         "tangents": inner(stroke.get("tangents", [])),
-        "primitives": [{"kind": kind, "start": start, "end": end} for kind, start, end in spans if end > start],
+        "primitives": [{"kind": piece["kind"], "start": ends[i], "end": ends[i + 1]} for i, piece in enumerate(pieces)],
     }
 
 

@@ -40,12 +40,14 @@ class Hand:
     def draw(self, chain: Chain) -> tuple[Path, list[float]]:
         """The ink, and the chain's cuts as fractions of its arc length."""
         rng = self.rng
-        care = rng.choices([0.0, rng.uniform(0.15, 0.8), rng.uniform(0.6, 1.5)], [4, 46, 50])[0]
+        care = rng.choices([0.0, rng.uniform(0.15, 0.8), rng.uniform(0.6, 1.4), rng.uniform(1.2, 2)], [4, 38, 44, 14])[
+            0
+        ]
         corners = [cut for cut, link in zip(chain.cuts[1:], chain.links[1:], strict=False) if link.kink]
         points = self._round_corners(chain, care)
         if care:
             points = self._distort(self._wobble(points, chain, care), care)
-        points, places = self._hook(points, care)
+        points, places = self.hook(points, ALONG) if care else (points, ALONG)
         points, places = self._sample(points * np.exp(1j * rng.uniform(0, math.tau)), places, corners, care)
         points = self.digitise(points, rng.lognormvariate(6.4, 0.8), len(chain.links))
         along = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
@@ -97,7 +99,7 @@ class Hand:
             sides = sides * np.minimum(spans, 0.4) * self.noise.choice([-1, 1], spans.shape)
             places = np.array(cuts[:-1])[:, None] + spans * np.linspace(0, 1, WOBBLE_SAMPLES)
             offsets = gaussian_filter1d(np.interp(ALONG, places.ravel(), sides.ravel()), rng.uniform(0.5, 2.5))
-            return points + normals * offsets * min(care, 1.2) * (1 if cuts is chain.cuts else _calm(chain))
+            return points + normals * offsets * min(care, 1.3) * (1 if cuts is chain.cuts else _calm(chain))
         cycles = np.arange(DENSE + 1) / 2
         spectrum = (1 + (cycles / rng.uniform(2, 7)) ** 2) ** -rng.uniform(0.7, 1.3) * (cycles < rng.uniform(20, 80))
         offsets = np.fft.irfft(spectrum * self._complex_noise(DENSE + 1))[: DENSE + 1]
@@ -109,16 +111,16 @@ class Hand:
         points = points - points.mean()
         return points + 0.035 * squash * points.conj() + 0.008 * drift * ALONG + 0.06 * warp * points**2
 
-    def _hook(self, points: Path, care: float) -> tuple[Path, Floats]:
-        """Flicks as the pen lands and lifts. Also returns each point's place on the chain."""
-        rng, places = self.rng, ALONG
+    def hook(self, points: Path, places: Floats) -> tuple[Path, Floats]:
+        """Perhaps add flicks to the ends of ink that is about 1 long, and extend its points' `places` to them."""
+        rng = self.rng
         for _ in range(2):
-            if care and rng.random() < 0.2:
+            if rng.random() < 0.2:
                 steps = rng.randint(2, rng.choice([6, 9, 13]))
                 turn = rng.choice([-1, 1]) * rng.uniform(0.6, 3) * np.linspace(rng.uniform(0.3, 1), 1, steps)
                 hook = points[-1] + np.exp(1j * (np.angle(points[-1] - points[-4]) + turn)).cumsum() / DENSE
                 points = np.concatenate([points, hook])
-                places = np.concatenate([places, places[-1] + (places[-1] - places[-2]) * np.arange(1, steps + 1)])
+                places = np.concatenate([places, places[-1] + np.sign(places[-1] - places[0]) * ALONG[1 : steps + 1]])
             points, places = points[::-1], places[::-1]
         return points, places
 

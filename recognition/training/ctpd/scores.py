@@ -1,15 +1,20 @@
 """CTPD-DL's measures: eq. 2 for points, eq. 3 and 4 for corners, and all-or-nothing for strokes."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from recognition.ctpd.detector import Detector
 from recognition.ctpd.trace import COUNT
 from recognition.ink.document import Stroke
 from recognition.ink.geometry import points_of
 
+if TYPE_CHECKING:
+    from recognition.ctpd.detector import Detector
+
 CORNER_TOLERANCE, TANGENT_TOLERANCE = 0.04, 0.06
 """How far a point may be from the true one, as a share of the arc length."""
+
+HEADS = ("Points right", "Corner precision", "Corner recall", "Corners right", "All-or-nothing")
+"""Titles for the fields of `Scores`."""
 
 Labels = Mapping[str, Any]
 
@@ -67,5 +72,5 @@ def compare(truth: Sequence[Labels], answers: Sequence[Labels]) -> Scores:
     )
 
 
-def measure(detector: Detector, strokes: Sequence[Stroke]) -> Scores:
+def measure(detector: "Detector", strokes: Sequence[Stroke]) -> Scores:
     return compare(strokes, detector.analyse([points_of(stroke) for stroke in strokes]))

@@ -1,5 +1,6 @@
 """The offline phase of CTPD-DL (§3.1): train Corner-ResNet and Point-ResNet on real and simulated strokes."""
 
+import itertools
 import math
 import multiprocessing
 import time
@@ -16,15 +17,17 @@ from recognition.ctpd.detector import NETWORKS, load_networks, weights_file
 from recognition.ctpd.networks import Examples, Networks
 from recognition.ink.document import Document, Stroke
 from recognition.ink.networks import save_network
-from recognition.training.ctpd.examples import labelled_strokes, make_arrays
+from recognition.training.ctpd.examples import balanced, make_arrays
 from recognition.training.ctpd.hand import real_wobble
+from recognition.training.muon import Muon
 
-REAL_SHARE = 0.25
+REAL_SHARE = 0.3
 """The share of examples that are real. Real ink has no tangent points, and simulated ink has no real habits."""
 MOST_VARIATIONS = 200
 """A handful of real strokes is not worth that share: each is varied this often at most."""
 CHUNK = 4000
-BATCH = {("sequence", False): 64, ("sequence", True): 1024, ("image", False): 8, ("image", True): 128}
+RATE, GENTLE_RATE, DECAY = 5e-3, 4e-4, 0.03
+BATCH = {("sequence", False): 128, ("sequence", True): 1024, ("image", False): 8, ("image", True): 128}
 """Strokes in a step, by the networks and by whether there is a GPU."""
 
 Progress = Callable[[float], None]
@@ -59,9 +62,9 @@ def train(
     batch = BATCH[networks, device != "cpu"]
     # Making an example takes about a millisecond, and each bears being seen a few times.
     wanted = steps * batch // 4 if steps is not None else int((seconds or 0) * 200 * workers)
-    examples = make_examples(labelled_strokes(documents), min(max(wanted, batch), 1_000_000), seed, workers=workers)
+    examples = make_examples(balanced(documents), min(max(wanted, batch), 1_000_000), seed, workers=workers)
     left = None if seconds is None else seconds - (time.monotonic() - began)
-    rate = 3e-4 if start else 3e-3
+    rate = GENTLE_RATE if start else RATE
     learn(model, examples, batch=batch, steps=steps, seconds=left, rate=rate, device=device, progress=progress)
     out.mkdir(parents=True, exist_ok=True)
     save_network(model, path, **model.options)
@@ -90,56 +93,40 @@ def learn(
     batch: int,
     steps: int | None = None,
     seconds: float | None = None,
-    rate: float = 3e-3,
+    rate: float = RATE,
     device: str = "cpu",
     progress: Progress | None = None,
 ) -> None:
-    """Adam, as in the paper, with a rate that warms up and then falls to nothing."""
+    """Muon for the inner matrices and the paper's Adam for the rest, at a rate that warms up and falls to nothing."""
     model.to(device).train()
     examples = Examples(*(field.to(device) for field in examples))
-    on_gpu = device != "cpu"
-    pace = torch.tensor(0.0, device=device)
-    optimiser = torch.optim.AdamW(
-        model.parameters(), pace, (0.9, 0.98), weight_decay=0.03, fused=True, capturable=on_gpu
-    )
-
-    def step() -> None:
+    matrices = {name: p for name, p in model.named_parameters() if p.dim() == 2 and name.startswith(("stem", "trunk"))}
+    muon = Muon(list(matrices.values()), DECAY)
+    rest = [p for name, p in model.named_parameters() if name not in matrices]
+    adam = torch.optim.AdamW(rest, rate, (0.9, 0.98), weight_decay=DECAY, fused=True)
+    began = time.monotonic()
+    for taken in itertools.count():
+        spent, allowed = (taken, steps) if steps is not None else (time.monotonic() - began, seconds or 0)
+        if spent >= allowed:
+            break
+        done = spent / allowed
+        adam.param_groups[0]["lr"] = pace = rate * min(0.1 + done / 0.03, 1, (1 - done) / 0.7)
         chosen = torch.randint(len(examples.paths), (batch,), device=device)
-        optimiser.zero_grad()
-        with torch.autocast("cuda", torch.bfloat16, enabled=on_gpu, cache_enabled=False):
+        with torch.autocast(torch.device(device).type, torch.bfloat16, enabled=_has_bfloat16(device)):
             loss = model.loss(_flipped(Examples(*(field[chosen] for field in examples))))
+        model.zero_grad()
         loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-
-    began, taken = time.monotonic(), 0
-    run = _recorded(step) if on_gpu else step
-    while (
-        done := taken / max(steps, 1) if steps is not None else (time.monotonic() - began) / max(seconds or 0, 1e-9)
-    ) < 1:
-        pace.fill_(rate * min(0.05 + done / 0.03, 1, (1 - done) / 0.7))
-        run()
-        taken += 1
-        if on_gpu and taken % 20 == 0:
-            # Otherwise the clock would time the queueing of steps and not the steps.
-            torch.cuda.synchronize()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
+        adam.step()
+        muon.step(pace)
         if progress:
             progress(done)
     model.eval()
 
 
-def _recorded(step: Callable[[], None]) -> Callable[[], None]:
-    """The step as a CUDA graph. These networks are so small that launching their kernels takes longer than running them."""
-    stream = torch.cuda.Stream()
-    stream.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(stream):
-        for _ in range(3):
-            step()
-    torch.cuda.current_stream().wait_stream(stream)
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        step()
-    return graph.replay
+def _has_bfloat16(device: str) -> bool:
+    """Where it is emulated, it is many times slower."""
+    return torch.cpu._is_avx512_bf16_supported() if device == "cpu" else torch.cuda.is_bf16_supported(False)
 
 
 def _flipped(examples: Examples) -> Examples:
