@@ -11,6 +11,8 @@ from recognition.model import SHIPPED, load_model
 from recognition.training import corpus
 from recognition.training.compose.hand import Simulated
 from recognition.training.compose.pool import load_pool
+from recognition.training.ctpd import evaluate as strokes
+from recognition.training.ctpd.experiments import Experiments
 from recognition.training.sketrack import evaluate, habits, kernels, recipe, steadiness
 from recognition.training.text import evaluate as text
 
@@ -18,6 +20,7 @@ DIAGRAMS = ("flowcharts/fca", "automata/fa", "circuits/homework", "circuits/gate
 FILES = {
     "diagrams": DIAGRAMS,
     "steadiness": DIAGRAMS,
+    "strokes": ("strokes/real", "strokes/simulated"),
     "text": ("handwriting/words", "handwriting/characters", "flowcharts/fca", "automata/fa"),
 }
 
@@ -40,22 +43,31 @@ def run(topic: str, request: Request) -> Iterator[str]:
     yield f"Model {model.version}"
     if topic == "kernels":
         yield kernels.report(recipe.unseen_candidates(request.model or SHIPPED, model.device, request.seed))
+    elif topic == "stroke-folds":
+        documents = [d for path in request.data or [] for d in _read(path)] or corpus.load("strokes/real-train")
+        yield from Experiments(documents, seed=request.seed, device=model.device).report()
     elif topic == "habits":
         source = load_pool(keep=corpus.set_aside) if present else Simulated("pen")
         yield habits.report(model, source, request.most or 120, request.seed)
     else:
         for path in request.data or [corpus.corpus_folder() / f"{name}-test.jsonl.gz" for name in FILES[topic]]:
-            documents = formats.read(path.read_bytes(), str(path), limit=None)
+            documents = _read(path)
             # Spread over the file, which is in the order of its writers.
             documents = documents[:: max(1, len(documents) // (request.most or len(documents) or 1))][: request.most]
             name = path.name.partition(".")[0]
             yield f"## {name} ({len(documents)} drawings)"
             if topic == "text":
                 yield text.report(model.reader, documents)
+            elif topic == "strokes":
+                yield strokes.report(request.model or SHIPPED, documents, model.device)
             elif topic == "steadiness":
                 yield steadiness.report(model, _labelled_diagrams(documents, path))
             else:
                 yield evaluate.report(model, _labelled_diagrams(documents, path), request.out / f"failures-{name}.png")
+
+
+def _read(path: Path) -> list[Document]:
+    return formats.read(path.read_bytes(), str(path), limit=None)
 
 
 def _labelled_diagrams(documents: list[Document], path: Path) -> list[Document]:

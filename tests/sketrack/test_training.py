@@ -73,7 +73,9 @@ def test_the_tail_stays_at_the_source_through_every_variation():
 def test_a_new_encoder_learns(tmp_path):
     losses = []
     encoder, schedule = Encoder({"flowchart": KINDS}, width=64, layers=1), Schedule(steps=60, strokes=40, rate=5e-3)
-    train_encoder(encoder, [source_of("one", 1, [labelled()])], schedule, tmp_path / "e", lambda _, now: losses.append(now))
+    train_encoder(
+        encoder, [source_of("one", 1, [labelled()])], schedule, tmp_path / "e", lambda _, now: losses.append(now)
+    )
     assert losses[-1]["kind"] < losses[0]["kind"] / 2
     assert Encoder.load(tmp_path / "e").config == encoder.config
 

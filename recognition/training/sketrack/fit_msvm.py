@@ -62,7 +62,8 @@ def collect(documents: Iterable[Document], domain: Domain, encoder: Encoder, det
         descriptors.append(describe(groups, samples, summaries, opinion))
         classes += [(*domain.nodes, truth.get(group)).index(truth.get(group)) for group in groups]
         drawings += [document.get("id", str(number))] * len(groups)
-    return Candidates(np.concatenate(descriptors), np.array(classes), np.unique(drawings, return_inverse=True)[1])
+    rows = np.concatenate(descriptors) if descriptors else np.zeros((0, 0))
+    return Candidates(rows, np.array(classes, dtype=np.intp), np.unique(drawings, return_inverse=True)[1])
 
 
 def parameters(place: Floats) -> tuple[float, float, float]:

@@ -15,6 +15,7 @@ from recognition.ink.document import OTHER, TEXT
 from recognition.sketrack.encoder import Encoder, Logits
 from recognition.sketrack.features import Graph, build_graph
 from recognition.training.muon import Muon
+from recognition.training.precision import has_bfloat16
 from recognition.training.sketrack.examples import UNKNOWN
 from recognition.training.sketrack.stream import Batch, Source, Stream
 
@@ -112,7 +113,7 @@ def train_encoder(
         adam.param_groups[0]["lr"] = rate
         batch = {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
         graph = graph_of(batch)
-        with torch.autocast(device.type, torch.bfloat16, enabled=on_gpu):
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
             logits = encoder(graph)
         losses = losses_of(encoder, logits, graph, batch)
         encoder.zero_grad()

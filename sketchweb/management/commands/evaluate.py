@@ -12,7 +12,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        topics = ("diagrams", "strokes", "text", "kernels", "habits", "steadiness")
+        topics = ("diagrams", "strokes", "stroke-folds", "text", "kernels", "habits", "steadiness")
         parser.add_argument("topic", nargs="?", choices=topics, default="diagrams")
         parser.add_argument("--data", type=Path, nargs="+", metavar="FILE", help="default: the corpus's test files")
         parser.add_argument("--model", type=Path, metavar="FOLDER", help="default: the shipped model")
