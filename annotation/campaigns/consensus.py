@@ -43,7 +43,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Stretch:
-    """The part between two accepted points. `verdict` is its kind, or None if undecided."""
+    """The part between two points that were not rejected. `verdict` is its kind, or None if undecided."""
 
     start: float
     end: float
@@ -135,10 +135,10 @@ def _points(votes: list[Answer], needed: int) -> list[Point]:
 def _stretches(votes: list[Answer], points: list[Point], needed: int) -> list[Stretch]:
     covers = [answers.primitives(vote) for vote in votes]
     stretches = []
-    for start, end in pairwise([0.0, *(point.at for point in points if point.verdict), 1.0]):
+    for start, end in pairwise([0.0, *(point.at for point in points if point.verdict is not False), 1.0]):
         lines = sum(_mostly_line(cover, start, end) for cover in covers)
         curves = len(votes) - lines
-        # Two accepted points at one place leave nothing between them to agree on.
+        # Two points at one place leave nothing between them to agree on.
         verdict = None if start == end else LINE if lines >= needed else CURVE if curves >= needed else None
         stretches.append(Stretch(start, end, lines, curves, verdict))
     return stretches

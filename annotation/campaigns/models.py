@@ -72,7 +72,7 @@ class Campaign(models.Model):
         choices=domain_choices,
         help_text="Whose symbols to choose from, for ink that does not name its domain.",
     )
-    instructions = models.TextField(max_length=10_000, blank=True, help_text="Shown on joining and beside each task.")
+    instructions = models.TextField(max_length=10_000, blank=True, help_text="Shown on joining, and under Help.")
     consent = models.TextField(
         "consent text", max_length=20_000, blank=True, help_text="If given, nobody joins without agreeing to it."
     )

@@ -1,9 +1,11 @@
 """Deriving results from raw votes. Nothing else writes a task's state."""
 
+import time
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from django.db import connection
 from django.db.models import Count
 
 from annotation.campaigns import alpha, answers, consensus
@@ -11,6 +13,8 @@ from annotation.campaigns.models import Agreement, Campaign, Contributor, Lease,
 
 BATCH = 200
 """Tasks recomputed in one transaction: few enough that votes and drawings get their turn between."""
+BREATHER = 0.05
+"""Seconds between batches. SQLite's writers poll for its one lock and do not queue, so without a gap they starve."""
 _DERIVED = ("state", "result", "counted", "tally", "stale")
 
 
@@ -91,4 +95,7 @@ def catch_up(campaign_id: uuid.UUID) -> None:
     stale = Task.objects.filter(campaign=campaign_id, stale=True)
     while stale.exists():
         with locked(campaign_id) as campaign:
-            settle(campaign, list(stale[:BATCH]))
+            batch = list(stale[:BATCH])
+            settle(campaign, batch)
+        if len(batch) == BATCH and connection.vendor == "sqlite":
+            time.sleep(BREATHER)

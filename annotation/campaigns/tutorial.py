@@ -43,8 +43,8 @@ LESSONS: dict[str, list[Lesson]] = {
     answers.STROKE: [
         _shape(
             "lightning",
-            "A corner is where the pen turns sharply. Rings show where one might be. Tap each real corner, then "
-            "say whether each stretch between them is a line or a curve.",
+            "Rings show where a corner might be. Tap each real one, then tap the numbers to say whether each "
+            "stretch is a line or a curve.",
         ),
         _shape(
             "sickle",

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain, starmap
 from pathlib import PurePosixPath
 
 from annotation.campaigns import answers, intake
@@ -18,6 +19,8 @@ MAX_FILES = 20_000
 """In a zip."""
 MAX_UNPACKED_BYTES = 4 * MAX_UPLOAD_BYTES
 """Of all the files in a zip together."""
+MAX_POINTS = 10_000_000
+"""In an upload."""
 MAX_NOTES = 20
 
 _PAPER_NAME = re.compile(r"(\d+)-\d+-\d+")
@@ -32,19 +35,18 @@ def add_files(campaign: Campaign, files: Iterable[tuple[str, bytes]]) -> intake.
     """
     found: list[intake.Item] = []
     notes: list[str] = []
-    for upload, content in files:
+    points = 0
+    for name, data in chain.from_iterable(starmap(_unpack, files)):
         try:
-            for name, data in _unpack(upload, content):
-                try:
-                    found += _items(campaign, name, read(data, name), notes)
-                except InkError as error:
-                    notes.append(str(error))
-                if len(found) > intake.MAX_TASKS:
-                    raise Refusal(f"A campaign holds at most {intake.MAX_TASKS:,} tasks.", 413)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError) as error:
-            if isinstance(error, InkError):
-                raise
-            raise InkError(f"{upload} is a damaged zip ({error}).") from None
+            own = _items(campaign, name, read(data, name), notes)
+        except InkError as error:
+            notes.append(str(error))
+            continue
+        found += own
+        # Files in a zip may be packed in their turn, so its size does not bound what is held here.
+        points += sum(len(stroke["x"]) for item in own for stroke in item.ink.strokes)
+        if points > MAX_POINTS:
+            raise Refusal(f"An upload has at most {MAX_POINTS:,} points. Send it in parts.", 413)
     if len(notes) > MAX_NOTES:
         notes[MAX_NOTES:] = [f"There are {len(notes) - MAX_NOTES:,} more notes like these."]
     if not found:
@@ -77,6 +79,15 @@ def _unpack(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     if not data.startswith(b"PK"):
         yield name, data
         return
+    try:
+        yield from _members(name, data)
+    except InkError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError) as error:
+        raise InkError(f"{name} is a damaged zip ({error}).") from None
+
+
+def _members(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if "content.xml" in archive.namelist():
             # A Xournal++ notebook is a zip too, but one document.

@@ -10,6 +10,8 @@ import { request } from "./api.js";
 import { copyButton } from "./copy.js";
 import { thumbnail } from "./picture.js";
 
+const BATCH_FILES = 50;
+const BATCH_BYTES = 10 * 2 ** 20;
 const CARRIED = "sketchweb.campaigns.notice";
 const notices = /** @type {HTMLElement} */ (document.getElementById("notices"));
 
@@ -23,11 +25,35 @@ function notify(level, [first, ...rest]) {
 /** @param {HTMLFormElement} form @param {HTMLElement | null} submitter */
 function bodyOf(form, submitter) {
   const data = new FormData(form, submitter);
-  if (form.querySelector("[type=file]")) return data;
   /** @type {Record<string, unknown>} */
   const body = Object.fromEntries([...data].filter(([, value]) => value !== ""));
   if (typeof body.names === "string") body.names = body.names.split("\n").filter((name) => name.trim());
   return body;
+}
+
+/** Sends files a few at a time, since people choose whole folders. @param {string} path @param {File[]} files */
+async function upload(path, files) {
+  const added = { tasks: 0, notes: /** @type {string[]} */ ([]) };
+  let taken = false;
+  while (files.length) {
+    const batch = new FormData();
+    let bytes = 0;
+    for (let count = 0; files.length && count < BATCH_FILES; count++) {
+      bytes += files[0].size;
+      if (count && bytes > BATCH_BYTES) break;
+      batch.append("file", /** @type {File} */ (files.shift()));
+    }
+    try {
+      const { tasks, notes } = await request("POST", path, batch);
+      taken = true;
+      added.tasks += tasks;
+      added.notes.push(...notes);
+    } catch (error) {
+      added.notes.push(reason(error));
+    }
+  }
+  if (!taken) throw new Error(added.notes[0]);
+  return added;
 }
 
 /** @param {HTMLFormElement} form @param {any} reply @returns {string[]} */
@@ -44,15 +70,18 @@ document.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (form.ariaBusy || (question && !confirm(question))) return;
   form.ariaBusy = "true";
+  const files = /** @type {File[]} */ (new FormData(form).getAll("file"));
   try {
-    const reply = await request(method, form.action, bodyOf(form, event.submitter));
+    const reply = await (files.length
+      ? upload(form.action, [...files])
+      : request(method, form.action, bodyOf(form, event.submitter)));
     sessionStorage.setItem(CARRIED, JSON.stringify(outcome(form, reply)));
     if (then) location.assign(then);
     else location.reload();
   } catch (error) {
     form.ariaBusy = null;
     // Otherwise choosing the same file again, once mended, would not be a change.
-    if (form.querySelector("[type=file]")) form.reset();
+    if (files.length) form.reset();
     notify("error", [reason(error)]);
   }
 });

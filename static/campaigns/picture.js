@@ -1,7 +1,7 @@
 /** Drawing ink and answers. Sizes are in screen pixels, so marks look alike whatever the ink's units. */
 
 import { fill, svg } from "../js/lib/dom.js";
-import { fit } from "./line.js";
+import { distance, fit } from "./line.js";
 import { marksOf } from "./marking.js";
 
 /** @import { Line, Point } from "./line.js" */
@@ -53,12 +53,21 @@ export function answerShapes(line, answer, size = 7) {
 export function direction(line) {
   const count = Math.min(12, Math.max(1, Math.round(line.length / 190)));
   const chevrons = Array.from({ length: count + 1 }, (_, i) => {
-    const at = i < count ? (i + 0.35) / count : 1;
+    const at = i < count ? straightest(line, i / count, (i + 1) / count) : 1;
     const transform = `translate(${line.at(at)}) rotate(${(line.heading(at) * 180) / Math.PI})`;
     return svg("path", { class: "chevron", d: i < count ? "M-5-6L1 0L-5 6" : "M-9-8L1 0L-9 8", transform });
   });
   const [cx, cy] = line.at(0);
   return [...chevrons, svg("circle", { class: "start", cx, cy, r: 5 })];
+}
+
+/** Where between two fractions a chevron is least likely to hide a corner. @param {Line} line @param {number} start @param {number} end */
+function straightest(line, start, end) {
+  const reach = 22 / (line.length || 1);
+  // To the pixel, so that on a straight run the first choice stands.
+  const chord = (/** @type {number} */ at) => Math.round(distance(line.at(at - reach), line.at(at + reach)));
+  const places = [0.3, 0.45, 0.2, 0.6, 0.75].map((share) => start + share * (end - start));
+  return places.reduce((best, at) => (chord(at) > chord(best) ? at : best));
 }
 
 /** Of the two sides of a place on the line, the point `offset` away on the freer one.

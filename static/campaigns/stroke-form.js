@@ -41,8 +41,7 @@ export class StrokeForm {
     this.controls = h(
       "div",
       { class: "controls" },
-      h("h2", { class: "step" }, "Tap the corners and tangent points"),
-      this.#tools,
+      h("div", { class: "marks-row" }, h("h2", { class: "step" }, "Tap to mark"), this.#tools),
       h(
         "div",
         { class: "scrub" },

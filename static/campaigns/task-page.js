@@ -7,13 +7,13 @@ import { marksOf } from "./marking.js";
 import { clearOf, direction, inkPath, inkStage, markShape, stage, thumbnail } from "./picture.js";
 import { TaskView } from "./task-view.js";
 
-/** @import { Answer, Task } from "./types.js" */
+/** @import { Answer, StretchKind, Task } from "./types.js" */
 
 /**
  * @type {{
  *   question: Task, result: Answer | null, voters: number,
- *   points: {at: number, for: number, verdict: boolean | null}[],
- *   stretches: {start: number, end: number, verdict: string | null}[],
+ *   points: {name: string, at: number, for: number, verdict: boolean | null}[],
+ *   stretches: {start: number, end: number, verdict: StretchKind | null}[],
  *   votes: {answer: Answer, status: string}[],
  * }}
  */
@@ -59,6 +59,14 @@ function votesStage() {
   }).element;
 }
 
+/** What the voters have not rejected, so that only the disputed parts are left to settle. @returns {Answer | null} */
+function soFar() {
+  const places = (/** @type {string} */ name) =>
+    task.points.filter((point) => point.name === name && point.verdict !== false).map((point) => point.at);
+  const stretches = task.stretches.map((stretch) => stretch.verdict);
+  return stretches.length ? { corners: places("corner"), tangents: places("tangent"), stretches } : null;
+}
+
 /** @param {HTMLElement} button */
 function edit({ dataset: { edit: path = "", title = "" } }) {
   const note = h("input", { maxlength: 500, placeholder: "Reason, for the record (optional)", "aria-label": "Reason" });
@@ -68,8 +76,10 @@ function edit({ dataset: { edit: path = "", title = "" } }) {
       () => location.reload(),
       (error) => view?.say(reason(error)),
     );
-  const aside = path.endsWith("ruling") ? note : undefined;
-  view = new TaskView(question, { submit, submitLabel: "Save", start: task.result, aside });
+  const ruling = path.endsWith("ruling");
+  const aside = ruling ? note : undefined;
+  const start = task.result ?? (ruling ? soFar() : null);
+  view = new TaskView(question, { submit, submitLabel: "Save", start, aside });
   const cancel = h("button", { type: "button", class: "quiet", onclick: () => dialog.close() }, "Cancel");
   fill(dialog, h("header", {}, h("h2", {}, title), cancel), view.element);
   dialog.showModal();

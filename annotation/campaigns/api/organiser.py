@@ -7,6 +7,8 @@ from dataclasses import asdict
 from functools import cached_property
 from typing import IO, Any, TextIO
 
+from django.conf import settings
+from django.core.exceptions import TooManyFilesSent
 from django.core.handlers.asgi import ASGIRequest
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
@@ -138,6 +140,11 @@ class Campaigns(viewsets.ModelViewSet):
         export = exports.EXPORTS[name]
         title = f"{slugify(campaign.title) or 'campaign'}-{name}"
         return _download(request, title, export.media_type, lambda file: export.write(campaign, file))
+
+    def handle_exception(self, exc: Exception) -> Response:
+        if isinstance(exc, TooManyFilesSent):
+            exc = Refusal(f"An upload has at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files. Zip them.", 413)
+        return super().handle_exception(exc)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A client that accepts only text/csv is asking for an export, which needs no renderer.

@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "instructions",
-                    models.TextField(blank=True, help_text="Shown on joining and beside each task.", max_length=10000),
+                    models.TextField(blank=True, help_text="Shown on joining, and under Help.", max_length=10000),
                 ),
                 (
                     "consent",
