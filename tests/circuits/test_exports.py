@@ -70,7 +70,7 @@ def run_verilog(folder, result, rows):
 
 
 def run_logisim(folder, cases):
-    """The outputs for each (result, row). Java is slow to start, so all are copied onto one sheet, one under another."""
+    """The outputs for each (result, row). Java is slow to start, so all are copied onto one sheet."""
     require(shutil.which("logisim") and shutil.which("java"), "logisim")
     project = ElementTree.fromstring(export(cases[0][0], "logisim"))
     sheet, top, orders = project.find("circuit"), 100, []

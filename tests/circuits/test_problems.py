@@ -38,6 +38,17 @@ def test_a_wire_from_nowhere():
     only_problem(bench, "floating", -60 + 150j)
 
 
+def test_a_rail_with_no_name_does_not_borrow_the_wire_that_crosses_it():
+    bench = Bench()
+    bench.name("a", -40j)
+    bench.wire(0, 400j)
+    bench.wire(70, 70 + 400j)
+    bench.simple("and", 300 + 50j, inputs=[])
+    bench.wire(20j, 300 + 20j)
+    bench.wire(70 + 80j, 300 + 80j)
+    only_problem(bench, "floating", 70)
+
+
 def test_two_outputs_on_one_net():
     bench = Bench()
     bench.simple("and")

@@ -103,12 +103,13 @@ def test_a_complemented_name_is_the_inverse(text):
     assert bench.result()["logic"] == {"inputs": ["a", "b"], "outputs": {"y": "0100"}}
 
 
-def test_a_bar_over_a_name_is_the_inverse():
+def test_a_wire_that_doubles_back_ends_where_it_turns():
     bench = Bench()
-    bench.simple("and", inputs=["", "b"])
-    bench.wire(-120 - 30j, -30j)
-    bench.add("text", [[-170 - 10j, -155 - 50j, -140 - 10j], [-172 - 60j, -138 - 60j]], text="A")
-    assert bench.result()["logic"] == {"inputs": ["A", "b"], "outputs": {"y": "0100"}}
+    bench.simple("and", inputs=["", ""])
+    bench.input("a", -120 - 30j, -30j, -30 - 55j)
+    bench.input("b", -120 + 30j, 30j, -60 + 32j, -60 + 300j, 300j)
+    bench.simple("not", 300j, inputs=[], output="z")
+    assert bench.tables() == {"y": "0001", "z": "1010"}
 
 
 def test_a_runner_up_reading_keeps_an_output_from_sharing_an_inputs_name():

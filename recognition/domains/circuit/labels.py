@@ -1,36 +1,10 @@
-"""Labels that are not simply one name: those with a bar over them, and several names taken for one label."""
+"""Several names that were taken for one label."""
 
 import numpy as np
 
 from recognition.domains.circuit.links import End, Link
-from recognition.domains.circuit.plane import Line, Nearby, clamped, corners, spaced
+from recognition.domains.circuit.plane import Nearby, clamped
 from recognition.domains.circuit.tags import Tag
-
-_LEVELS = {"E": 3, "F": 2, "I": 1, "J": 1, "T": 1, "Z": 2, "5": 2}
-"""How often an upright line through each letter crosses it."""
-
-
-def barred(lines: list[Line], text: str) -> bool:
-    """Whether a label's top stroke is a level line that stands clear above the rest, as in Ā."""
-    if len(lines) < 2:
-        return False
-    top = min(range(len(lines)), key=lambda index: lines[index].imag.max())
-    bar_low, bar_high = corners(lines[top])
-    rest = np.concatenate(
-        [spaced(line, abs(bar_high - bar_low) / 10 or 1, 50) for line in lines[:top] + lines[top + 1 :]]
-    )
-    low, high = corners(rest)
-    bar, letters = bar_high - bar_low, high - low
-    shared = min(bar_high.real, high.real) - max(bar_low.real, low.real)
-    if bar.imag > 0.3 * bar.real or shared < 0.5 * letters.real or low.imag - bar_high.imag < 0.08 * letters.imag:
-        return False
-    # Some letters have a top stroke of their own, which may float. Under a true bar they are still whole.
-    upright = low.real + 0.55 * letters.real
-    crossings = np.sort(rest.imag[np.abs(rest.real - upright) < 0.1 * letters.real])
-    levels = 1 + int((np.diff(crossings) > 0.2 * letters.imag).sum())
-    crown = np.ptp(rest.real[rest.imag <= low.imag + 0.2 * letters.imag])
-    whole = text[:1] not in _LEVELS or (crown > 0.6 * letters.real and levels >= _LEVELS[text[:1]])
-    return bool(whole and letters.real > 0.3 * letters.imag)
 
 
 def separated(tags: list[Tag], ends: list[End], links: list[Link]) -> list[Tag]:

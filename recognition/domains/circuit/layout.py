@@ -5,8 +5,16 @@ from statistics import median
 
 import numpy as np
 
-from recognition.domains.circuit.labels import barred, separated
-from recognition.domains.circuit.links import End, Link, ends_of, not_across_bubbles, part_links, wire_links
+from recognition.domains.circuit.labels import separated
+from recognition.domains.circuit.links import (
+    End,
+    Link,
+    ends_of,
+    not_across_bubbles,
+    not_from_rails,
+    part_links,
+    wire_links,
+)
 from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
 from recognition.domains.circuit.parts import Part, align_bubbles, find_parts
 from recognition.domains.circuit.plane import Frame, Line, corners, extent, ink_of
@@ -53,11 +61,7 @@ def _tag(symbol: Symbol, lines: list[Line], unit: float) -> Tag | None:
     if symbol["kind"] == PIN:
         return Tag(low, high, pin=symbol)
     speck = lines and abs(high - low) < SMALLEST_LABEL and not symbol.get("corrected")
-    return (
-        None
-        if speck
-        else Tag(low, high, label=symbol, barred=barred(lines, symbol.get("text", "")) and not symbol.get("corrected"))
-    )
+    return None if speck else Tag(low, high, label=symbol)
 
 
 def measure(result: Document) -> Layout:
@@ -77,7 +81,7 @@ def measure(result: Document) -> Layout:
         pieces, samples = trimmed, Samples(trimmed)
     ends = ends_of(pieces, parts)
     links = wire_links(ends, samples) + part_links(ends, parts, len(pieces)) if ends else []
-    links = not_across_bubbles(links, ends, parts)
+    links = not_from_rails(not_across_bubbles(links, ends, parts), pieces)
 
     found = [tag for symbol, lines in inked if symbol["kind"] in (TEXT, PIN) if (tag := _tag(symbol, lines, unit))]
     labels = separated([tag for tag in found if tag.label], ends, links)

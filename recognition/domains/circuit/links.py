@@ -15,7 +15,7 @@ from recognition.domains.circuit.plane import Line, Nearby, least_in_groups
 from recognition.domains.circuit.wires import STEP, Dot, Piece, Samples
 
 AHEAD, BEHIND, ASIDE = 0.7, 0.6, 1.3
-REACH = 1.0
+REACH = 0.75
 RESUMED = 0.12
 
 
@@ -56,7 +56,7 @@ def gap_cost(offset: complex) -> float:
 def wire_links(ends: list[End], samples: Samples) -> list[Link]:
     places, headings = np.array([end.place for end in ends]), np.array([end.heading for end in ends])
     nodes = np.array([end.node for end in ends])
-    mine, theirs = samples.nearby.pairs(places, REACH, 128)
+    mine, theirs = samples.nearby.pairs(places, 0.8 * REACH, 64)
     other = samples.piece[theirs] != nodes[mine]
     mine, theirs = mine[other], theirs[other]
     if not len(mine):
@@ -68,7 +68,7 @@ def wire_links(ends: list[End], samples: Samples) -> list[Link]:
     aside *= ASIDE + 6 * parallel * np.clip(aside - np.maximum(offset.real, 0) / 2 - 0.05, 0, 0.25)
     costs = np.hypot(offset.real * np.where(offset.real > 0, AHEAD, BEHIND), aside)
     best = least_in_groups(mine, samples.piece[theirs], costs)
-    best = best[costs[best] < REACH]
+    best = best[costs[best] < 0.6 * REACH]
     mine, theirs, costs = mine[best], theirs[best], costs[best]
     pieces, at_end = samples.piece[theirs], samples.from_end[theirs] <= 4
     # A wire that is taken up again where it crosses another goes on, and does not stop on the other.
@@ -86,7 +86,7 @@ def part_links(ends: list[End], parts: list[Part], first_part: int) -> list[Link
     if not parts:
         return []
     places: Line = np.array([end.place for end in ends])
-    reach = REACH + max(max(part.length, part.width) for part in parts)
+    reach = REACH / AHEAD + max(max(part.length, part.width) for part in parts)
     mine, theirs = Nearby(np.array([part.centre for part in parts])).pairs(places, reach, 4)
     links = []
     for index, target in zip(mine.tolist(), theirs.tolist(), strict=True):
@@ -115,6 +115,20 @@ def _output_cost(part: Part, local: complex, heading: complex) -> float:
     ahead = AHEAD * offset.real if offset.real > 0 else max(-offset.real - 0.2 * part.length, 0)
     aside = max(abs(offset.imag) - 0.15 * part.width, 0)
     return abs(complex(ahead, aside)) + 0.1 * max(heading.real + 0.3, 0) ** 2
+
+
+def not_from_rails(links: list[Link], pieces: list[Piece]) -> list[Link]:
+    """A rail runs on past the wires that cross it. Its ends are not overshoots, even while it has no name."""
+    tapped = {link.target for link in links if link.to == "wire" and link.cost < 0.12}
+    attached = {
+        link.end // 2 for link in links if link.overshoot < STEP and link.cost < (0.08 if link.to == "wire" else 0.3)
+    }
+    rails = set()
+    for node in tapped - attached:
+        line = pieces[node].line
+        if abs(line[-1] - line[0]) > max(2.0, 0.9 * STEP * (len(line) - 1)):
+            rails.add(node)
+    return [link for link in links if link.end // 2 not in rails or (link.cost < 0.2 and link.overshoot < STEP)]
 
 
 def not_across_bubbles(links: list[Link], ends: list[End], parts: list[Part]) -> list[Link]:

@@ -33,7 +33,7 @@ def interpret(result: Document) -> None:
         "names": [
             {"symbol": tag.label["id"], "text": tag.name or tag.text or "", "at": layout.frame.place(tag.centre)}
             for tag in layout.tags
-            if tag.label and (tag.text is not None or (tag.barred and tag.name))
+            if tag.label and tag.text is not None
         ],
         "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble],
         "feedback": bool(looped),

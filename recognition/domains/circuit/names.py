@@ -62,9 +62,6 @@ def _options(tag: Tag) -> list[tuple[float, str, str]]:
     options = []
     for reading, confidence in readings:
         name = tidied(reading)
-        if tag.barred:
-            name = re.sub(r"^[\W_]+|[\W_]+$", "", name)
-            name += "'" * bool(name)
         if 0 < len(name) <= LONGEST:
             oddness = A_CONSTANT if name in CONSTANTS else NOT_A_WORD * (not is_word(name))
             options.append((oddness - math.log(max(confidence, 1e-9)), name, reading))

@@ -55,7 +55,7 @@ class Gate(TypedDict):
 
 
 class Joint(TypedDict):
-    """What a wire's end is attached to: a gate's, pin's or label's symbol id, or the index of a wire in the same net."""
+    """What a wire's end is attached to: the symbol of a gate, pin or label, or a wire's index in the same net."""
 
     to: Literal["input", "output", "pin", "name", "wire"]
     symbol: NotRequired[str]

@@ -29,7 +29,6 @@ class Tag:
     label: Symbol | None = None
     pin: Symbol | None = None
     text: str | None = None
-    barred: bool = False
     extra: list[Symbol] = field(default_factory=list)
     node: int | None = None
     end: int | None = None
@@ -68,7 +67,7 @@ def boxed(labels: list[Tag], pins: list[Tag]) -> list[Tag]:
         if mine in taken or label.label is None:
             continue
         if pin.label is None:
-            pin.label, pin.text, pin.barred = label.label, label.text, label.barred
+            pin.label, pin.text = label.label, label.text
             taken.add(mine)
         elif not distance:
             pin.extra.append(label.label)

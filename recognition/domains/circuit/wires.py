@@ -1,6 +1,7 @@
 """Wire ink as pieces that each carry one signal, and junction dots. Lengths are in gate sizes."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,9 @@ MOST_POINTS = 150_000
 """Beyond this the step grows, so that a tiny gate beside long wires cannot exhaust memory."""
 HEADING = 6
 """The steps over which an end's direction is taken: enough to ignore a pen-down hook."""
+HAIRPIN = 2.1
+"""The turn, in radians, at which a wire is doubling back."""
+FLICK = 0.55
 SPECK, BLOT = 0.09, 0.45
 """Any mark smaller than the first is a dot, and so is a scribble smaller than the second."""
 
@@ -21,6 +25,8 @@ SPECK, BLOT = 0.09, 0.45
 class Piece:
     symbol: str
     line: Line
+    follows: bool = False
+    """Whether the pen came straight from the piece before, turning back on itself."""
 
     def end(self, side: int) -> tuple[complex, complex]:
         """The place of the first (0) or last (1) point, and the direction out of the wire there."""
@@ -69,11 +75,30 @@ def pieces_and_dots(inked: list[tuple[str, Line]]) -> tuple[list[Piece], list[Do
             dots.append(Dot(symbol, (low + high) / 2, size / 2.8, scribbled and size > 0.04))
             continue
         line = spaced(line, step)
-        if length > 1.05 * size:
+        if length > 1.02 * size:
             line, blots = _without_blots(line, step)
             dots += [Dot(symbol, centre, 0.08, True) for centre in blots]
-        pieces.append(Piece(symbol, line))
+            legs = _legs(line)
+        else:
+            legs = [line]
+        pieces += [Piece(symbol, leg, follows=rank > 0) for rank, leg in enumerate(legs)]
     return pieces, dots
+
+
+def _legs(line: Line) -> list[Line]:
+    """A wire split where it doubles back, since each such turn is an end. A flick as the pen lifts is left off."""
+    span = 3
+    turns = (line[2 * span :] - line[span:-span]) * (line[span:-span] - line[: -2 * span]).conj()
+    sharpness = np.abs(np.angle(turns))
+    places = [0]
+    for index in np.flatnonzero(sharpness > HAIRPIN).tolist():
+        if sharpness[index] == sharpness[max(index - span, 0) : index + span + 1].max() and index >= places[-1]:
+            places.append(index + span)
+    legs = [line[start : stop + 1] for start, stop in pairwise([*places, len(line) - 1])]
+    for side, inner in ((0, 1), (-1, -2)):
+        if len(legs) > 1 and len(legs[side]) * STEP < FLICK and 1.5 * len(legs[side]) < len(legs[inner]):
+            del legs[side]
+    return legs
 
 
 def _without_blots(line: Line, step: float) -> tuple[Line, list[complex]]:
@@ -123,7 +148,9 @@ def cut_at_parts(pieces: list[Piece], samples: Samples, parts: list[Part]) -> li
             kept.append(piece)
             continue
         edges = np.flatnonzero(np.diff(np.concatenate([[True], gone, [True]]))).reshape(-1, 2)
-        kept += [Piece(piece.symbol, piece.line[start:stop]) for start, stop in edges if stop - start > 1]
+        lines = [piece.line[start:stop] for start, stop in edges if stop - start > 1]
+        follows = piece.follows and bool(kept) and kept[-1].symbol == piece.symbol
+        kept += [Piece(piece.symbol, line, follows and not rank) for rank, line in enumerate(lines)]
     return kept
 
 

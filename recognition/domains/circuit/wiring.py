@@ -3,11 +3,11 @@
 from collections import deque
 from typing import Literal
 
+from recognition.domains.circuit.groups import Clash, Contact, Tracing
 from recognition.domains.circuit.links import Link
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
 from recognition.domains.circuit.parts import Part
 from recognition.domains.circuit.plane import simplified
-from recognition.domains.circuit.tracing import Clash, Contact, Tracing
 from recognition.ink.document import Problem
 
 PATH_TOLERANCE = 0.03

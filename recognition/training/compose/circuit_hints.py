@@ -41,7 +41,7 @@ def traced(document: Document, symbols: list[Symbol]) -> Document:
 
 
 def weakly_labelled(document: Document) -> Document | None:
-    """The document with `symbols`, or None if its hints are not borne out. Ink with no part in the circuit is left out."""
+    """The document with `symbols`, or None if its hints are not borne out. Stray ink stays unlabelled."""
     hints = cast(list[Symbol], document.get("hints", []))
     if not hints or "logic" not in document:
         return None

@@ -93,15 +93,10 @@ class Board:
 
     def _clear(self, left: float, right: float, top: float, bottom: float, net: int) -> bool:
         gap = 0.27 * self.size
-        for other_left, other_right, other_top, other_bottom, other in self.taken:
-            if (
-                left < other_right + gap
-                and other_left < right + gap
-                and top < other_bottom + gap
-                and other_top < bottom + gap
-            ):
-                if not (net == other >= 0 and abs(top - other_top) < 1e-6 and other_right <= left + 1e-6):
-                    return False
+        for x0, x1, y0, y1, other in self.taken:
+            continued = net == other >= 0 and abs(top - y0) < 1e-6 and x1 <= left + 1e-6
+            if left < x1 + gap and x0 < right + gap and top < y1 + gap and y0 < bottom + gap and not continued:
+                return False
         return True
 
     def _place(self, net: int, gate: Planned, body: Body, left: float, trunk: float, last_trunk: float) -> float:
