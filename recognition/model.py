@@ -91,7 +91,7 @@ def load_model(
         stages = Detector.load(folder, device, networks), Recogniser.load(folder, device), Reader.load(folder, device)
     except (OSError, EOFError, SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise DamagedModelError(f"The model in {folder} cannot be loaded: {error}") from error
-    return Model(version, device, *stages)
+    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages)
 
 
 @cache

@@ -16,7 +16,7 @@ MERGES = {"default": DEFAULT, "as published": PAPER, "none": None}
 
 
 def report(folder: Path, documents: Sequence[Document], device: str = "cpu") -> str:
-    """Each kind of networks in the bundle `folder`, with and without the vote merge."""
+    """The sequence networks in the bundle `folder` with and without the vote merge, and its image networks."""
     strokes = labelled_strokes(documents)
     if not strokes:
         raise InkError('No stroke in the data has "corners" and "primitives".')
@@ -25,8 +25,7 @@ def report(folder: Path, documents: Sequence[Document], device: str = "cpu") -> 
         ["sequence", name, *measure(Detector(sequence, device, settings), strokes)] for name, settings in MERGES.items()
     ]
     if weights_file(folder, "image").exists():
-        image = load_networks(folder, "image")
-        rows += [["image", name, *measure(Detector(image, device, MERGES[name]), strokes)] for name in MERGES]
+        rows.append(["image", "default", *measure(Detector.load(folder, device, "image"), strokes)])
     proposed = [candidates(points_of(stroke)) for stroke in strokes]
     found = sum(matches(s["corners"], places, CORNER_TOLERANCE) for s, places in zip(strokes, proposed, strict=True))
     recall = percent(found, sum(len(stroke["corners"]) for stroke in strokes))

@@ -20,6 +20,7 @@ from recognition.ink.networks import save_network
 from recognition.training.ctpd.examples import balanced, make_arrays
 from recognition.training.ctpd.hand import real_wobble
 from recognition.training.muon import Muon
+from recognition.training.precision import has_bfloat16
 
 REAL_SHARE = 0.3
 """The share of examples that are real. Real ink has no tangent points, and simulated ink has no real habits."""
@@ -60,6 +61,9 @@ def train(
     torch.manual_seed(seed)
     model = load_networks(start, networks) if start else NETWORKS[networks](**(options or {}))
     batch = BATCH[networks, device != "cpu"]
+    if model.options.get("pixels", 0) > 64:
+        # A stroke is then about a hundred large pictures, and the paper's batch is 128 of them.
+        batch = 2
     # Making an example takes about a millisecond, and each bears being seen a few times.
     wanted = steps * batch // 4 if steps is not None else int((seconds or 0) * 200 * workers)
     examples = make_examples(balanced(documents), min(max(wanted, batch), 1_000_000), seed, workers=workers)
@@ -112,7 +116,7 @@ def learn(
         done = spent / allowed
         adam.param_groups[0]["lr"] = pace = rate * min(0.1 + done / 0.03, 1, (1 - done) / 0.7)
         chosen = torch.randint(len(examples.paths), (batch,), device=device)
-        with torch.autocast(torch.device(device).type, torch.bfloat16, enabled=_has_bfloat16(device)):
+        with torch.autocast(torch.device(device).type, torch.bfloat16, enabled=has_bfloat16(torch.device(device))):
             loss = model.loss(_flipped(Examples(*(field[chosen] for field in examples))))
         model.zero_grad()
         loss.backward()
@@ -122,11 +126,6 @@ def learn(
         if progress:
             progress(done)
     model.eval()
-
-
-def _has_bfloat16(device: str) -> bool:
-    """Where it is emulated, it is many times slower."""
-    return torch.cpu._is_avx512_bf16_supported() if device == "cpu" else torch.cuda.is_bf16_supported(False)
 
 
 def _flipped(examples: Examples) -> Examples:

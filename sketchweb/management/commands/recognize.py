@@ -24,6 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--to", choices=formats.EXPORTS, default="json", help="print this export instead")
         parser.add_argument("--keep-labels", action="store_true", help="hold a labelled file's symbols as corrections")
         parser.add_argument("--model", type=Path, metavar="FOLDER", help="use this model and not the shipped one")
+        parser.add_argument("--networks", choices=("sequence", "image"), default="sequence", help="for finding corners")
         parser.add_argument("--device", choices=("cpu", "cuda"), help="the default is CUDA where torch finds it")
 
     def handle(self, *args: Any, files: list[str], domain: str | None, to: str, **options: Any) -> None:
@@ -33,7 +34,7 @@ class Command(BaseCommand):
             binary = formats.EXPORTS[to].binary
             if binary and (len(found) > 1 or sys.stdout.isatty()):
                 raise CommandError(f"--to {to} writes one drawing to a file: end the command with > drawing.{to}")
-            model = recognition.load_model(options["model"], options["device"])
+            model = recognition.load_model(options["model"], options["device"], networks=options["networks"])
             for place, document in found:
                 if options["keep_labels"]:
                     document = formats.keep_labels(document)
