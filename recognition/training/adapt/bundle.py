@@ -1,0 +1,128 @@
+"""Making a candidate from a model and some cases. Only the stages that get a case wrong are changed."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from recognition.ctpd.detector import weights_file
+from recognition.domains import DOMAINS
+from recognition.ink.document import Document, InkError
+from recognition.ink.networks import save_network
+from recognition.model import Model, bundle_files, load_model
+from recognition.sketrack.recogniser import ENCODER_FILE, msvm_file
+from recognition.text.network import NETWORK_FILE
+from recognition.training.adapt.compare import errors_in
+from recognition.training.adapt.detector import adapt_detector, wrong_strokes
+from recognition.training.adapt.encoder import Lesson, adapt_encoder
+from recognition.training.adapt.msvm import extend
+from recognition.training.adapt.reader import adapt_reader, misread_lines
+from recognition.training.adapt.tuning import Recipe, Report
+from recognition.training.attribution import CORNERS, READING
+from recognition.training.compose import synthetic
+from recognition.training.metrics import STAGES as SYMBOL_STAGES
+from recognition.training.sketrack.augment import restyle
+from recognition.training.sketrack.fit_msvm import collect
+
+ENCODER = Recipe(steps=600, rate=2e-4, hold=1.0)
+READER = Recipe(steps=300, rate=1e-4, hold=1.0)
+DETECTOR = Recipe(steps=400, rate=3e-4, hold=1.0)
+MSVM_CASES, MSVM_GENERATED = 60, 24
+"""The most drawings of a domain that its MSVM is extended on."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """How far one part of the work has come. Training a network has losses, and other parts have none."""
+
+    part: str
+    share: float
+    loss: float | None = None
+    drift: float | None = None
+
+
+Progress = Callable[[Step], None]
+"""It may raise to cancel."""
+
+
+class NothingToLearn(InkError):
+    pass
+
+
+def adapt(
+    cases: Sequence[Document],
+    start: Path | None,
+    out: Path,
+    *,
+    effort: float = 1.0,
+    seed: int = 0,
+    device: str = "cpu",
+    progress: Progress = lambda step: None,
+) -> list[str]:
+    """Write to the folder `out` the model in `start`, or the shipped one, after it has learnt the labelled `cases`.
+
+    `effort` scales the numbers of steps. The answer names the parts that were trained.
+    On a CPU one seed gives one model.
+    """
+    model = load_model(start, device)
+    lessons = []
+    for truth in cases:
+        lessons.append(Lesson(truth, errors_in(truth, model)[1]))
+        progress(Step("Finding the errors", len(lessons) / len(cases)))
+    out.mkdir(parents=True, exist_ok=True)
+    for path in bundle_files(start):
+        shutil.copyfile(path, out / path.name)
+    trained = []
+
+    def plan(part: str, recipe: Recipe) -> tuple[Recipe, Report]:
+        trained.append(part)
+        # A shorter run takes longer steps, to get as far.
+        recipe = replace(recipe, steps=max(round(recipe.steps * effort), 1), rate=recipe.rate / effort**0.25, seed=seed)
+        return recipe, lambda *figures: progress(Step(part, *figures))
+
+    if wrong_strokes(corners := _about(lessons, CORNERS)):
+        networks = model.detector.networks
+        adapt_detector(networks, corners, *plan("Corners", DETECTOR))
+        save_network(networks, weights_file(out, "sequence"), **networks.options)
+    diagrams = [each for each in _about(lessons, *SYMBOL_STAGES) if _is_diagram(each.truth, model)]
+    if any(lesson.errors for lesson in diagrams):
+        adapt_encoder(model.recogniser.encoder, diagrams, *plan("Symbols", ENCODER))
+        model.recogniser.encoder.save(out / ENCODER_FILE)
+    if trained:
+        _extend_msvms(model, diagrams, out, seed, progress)
+    if misread_lines(labels := _about(lessons, READING)):
+        network = model.reader.network
+        adapt_reader(network, labels, *plan("Handwriting", READER))
+        save_network(network, out / NETWORK_FILE, **network.config)
+    if not trained:
+        raise NothingToLearn("The model already gets right all that it could learn from these cases.")
+    return trained
+
+
+def _about(lessons: Sequence[Lesson], *stages: str) -> list[Lesson]:
+    return [Lesson(each.truth, [error for error in each.errors if error.stage in stages]) for each in lessons]
+
+
+def _is_diagram(truth: Document, model: Model) -> bool:
+    return truth["domain"] in model.recogniser.encoder.domains and bool(truth.get("symbols"))
+
+
+def _extend_msvms(model: Model, lessons: list[Lesson], out: Path, seed: int, progress: Progress) -> None:
+    """A domain with no case keeps its MSVM: what that reads was held still, and the comparison checks it."""
+    rng = np.random.default_rng(seed)
+    names = sorted({lesson.truth["domain"] for lesson in lessons})
+    for number, name in enumerate(names):
+        progress(Step("Symbol classifier", number / len(names)))
+        own = sorted((each for each in lessons if each.truth["domain"] == name), key=lambda each: not each.errors)
+        truths = [lesson.truth for lesson in own[:MSVM_CASES]]
+        # The KNN boundary looks at three neighbours, so even a single case comes three times.
+        truths += [restyle(truth, rng) for truth in truths for _ in range(2)]
+        generated = [synthetic.drawing(name, rng) for _ in range(MSVM_GENERATED)]
+        taught, held = (
+            collect(documents, DOMAINS[name], model.recogniser.encoder, model.detector)
+            for documents in (truths, generated)
+        )
+        if len(taught.classes):
+            extend(model.recogniser.msvms[name], taught, held).save(out / msvm_file(name))
