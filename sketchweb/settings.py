@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "sketchweb.jobs",
     "sketchweb.drawings",
     "annotation.campaigns",
+    "annotation.review",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

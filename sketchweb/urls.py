@@ -9,6 +9,7 @@ admin.site.site_header = admin.site.site_title = "Sketchweb admin"
 urlpatterns = [
     path("", include("sketchweb.drawings.urls")),
     path("", include("annotation.campaigns.urls")),
+    path("", include("annotation.review.urls")),
     path("accounts/", include("sketchweb.accounts.urls")),
     path("api/schema", reference.schema, name="api-schema"),
     path("api/docs", reference.page, name="api-docs"),

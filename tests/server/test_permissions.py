@@ -12,6 +12,7 @@ from django.utils.regex_helper import normalize
 
 from annotation.campaigns import joining, organising, uploads, work
 from annotation.campaigns.models import Campaign
+from annotation.review.models import Case, Dataset, Run
 from sketchweb.accounts.models import User
 from sketchweb.drawings import library
 from sketchweb.drawings.consumer import NO_ACCESS
@@ -32,6 +33,9 @@ ADMITTED = {
     rf"GET {ONE}(/edits|/thumbnail|/export/{{name}})?|POST {ONE}/(duplicate|run)": {"viewer"},
     r"POST /api/contribute/(tutored|tasks(/{task}/(vote|skip))?|drawings)": {"contributor"},
     r"\w+ /admin/(jsi18n/|logout/|password_change/(done/)?)?": {"reviewer"},
+    r"\w+ /reports/": EVERYONE,
+    r"\w+ /api/(sharing|cases)": SIGNED_IN,
+    r"\w+ /(api/|admin/)?review/.*": {"reviewer"},
 }
 
 
@@ -54,6 +58,11 @@ def world(db):
     person = joining.join(campaign.key, participant="", consents=True)
     lease, task = work.finish_tutorial(person)["tasks"][0]["id"], campaign.tasks.get().pk
 
+    case = Case.objects.create(user=owner, drawing=drawing)
+    dataset = Dataset.objects.create(case_count=0)
+    dataset.splits.create(name="training", documents=0, writers=[], content=b"")
+    run = Run.objects.create(dataset=dataset, status="failed")
+
     clients = {name: Client() for name in [*EVERYONE, "owner"]}
     clients["owner"].force_login(owner)
     clients["other user"].force_login(User.objects.create_user("other"))
@@ -65,7 +74,9 @@ def world(db):
 
     values = {
         "/": {"drawing_id": drawing.pk, "link_id": link.pk, "token": link.token, "name": "json"}
-        | {"campaign": campaign.pk, "key": campaign.key, "task": lease, "kind": "stroke", "step": 0},
+        | {"campaign": campaign.pk, "key": campaign.key, "task": lease, "kind": "stroke", "step": 0}
+        | {"case_id": case.pk},
+        "/review/": {"dataset_id": dataset.pk, "run_id": run.pk, "name": "training"},
         "/campaigns/": {"pk": campaign.pk, "number": task},
         "/api/campaigns/": {"pk": campaign.pk, "number": person.number, "name": "votes.csv"},
         "/api/campaigns/{campaign}/tasks": {"pk": task},

@@ -1,0 +1,1 @@
+"""From a reported mistake to a promoted model. See docs/review.md."""

@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db import connections
+from django.db.models.signals import post_migrate, pre_delete
+
+GROUPS = {"Reviewers": ["review_case"], "Trainers": ["review_case", "train_model"]}
+
+
+class ReviewConfig(AppConfig):
+    name = "annotation.review"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        from annotation.review.reporting import leave_campaigns
+
+        post_migrate.connect(_make_groups, sender=self)
+        pre_delete.connect(leave_campaigns, sender=self.get_model("Case"))
+
+
+def _make_groups(sender: AppConfig, using: str, **_: Any) -> None:
+    """Permissions come into being after the migrations, so no migration can grant one."""
+    from django.contrib.auth.management import create_permissions
+    from django.contrib.auth.models import Group, Permission
+
+    if not {Group._meta.db_table, "django_content_type"} <= set(connections[using].introspection.table_names()):
+        return
+    create_permissions(sender, verbosity=0, using=using)
+    ours = Permission.objects.using(using).filter(content_type__app_label=sender.label)
+    for name, codenames in GROUPS.items():
+        Group.objects.using(using).get_or_create(name=name)[0].permissions.add(*ours.filter(codename__in=codenames))

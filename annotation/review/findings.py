@@ -1,0 +1,67 @@
+"""What a corrected result says is true, and where the recogniser differed from it."""
+
+import json
+from collections import Counter
+from typing import Any, cast
+
+from annotation.review import pictures
+from annotation.review.models import Case, Evidence, Finding
+from recognition.ink.document import Document, Symbol, stroke_ids
+from recognition.training import attribution
+from recognition.training.attribution import Difference
+from sketchweb.drawings import errands
+
+_SYMBOL_KEYS = ("id", "kind", "strokes", "spans", "source", "target", "owner", "text", "corrected")
+
+
+def recognise(*documents: Document) -> list[Document]:
+    """By a worker, with the active model."""
+    return [json.loads(line) for line in errands.recognise_all(documents, "json").splitlines()]
+
+
+def truth_of(corrected: Document) -> Document:
+    """The labels that are fit to learn from, in the corpus's format.
+
+    Nobody checks every corner or doubtful word, so those count only where somebody set them.
+    """
+    said = (item for item in corrected.get("corrections", []) if not item.get("lapsed"))
+    cornered = {item["strokes"][0] for item in said if item["type"] == "corners"}
+    strokes = []
+    for name, stroke in zip(stroke_ids(corrected), cast(list[dict[str, Any]], corrected["strokes"]), strict=True):
+        strokes.append({key: stroke[key] for key in ("x", "y", "t", "pressure") if key in stroke})
+        if name in cornered:
+            parts = [{key: part[key] for key in ("kind", "start", "end")} for part in stroke["primitives"]]
+            strokes[-1] |= {"corners": stroke["corners"], "tangents": stroke["tangents"], "primitives": parts}
+    symbols = [_labelled(symbol) for symbol in corrected["symbols"] if symbol["strokes"] or symbol.get("spans")]
+    return cast(Document, {"domain": corrected["domain"], "strokes": strokes, "symbols": symbols})
+
+
+def _labelled(symbol: Symbol) -> dict[str, Any]:
+    kept = {key: value for key, value in symbol.items() if key in _SYMBOL_KEYS}
+    if symbol.get("doubtful"):
+        kept.pop("text", None)
+    return kept
+
+
+def differences(evidence: Evidence, corrected: Document) -> list[Difference]:
+    return attribution.differences(truth_of(corrected), evidence.whole(evidence.recognised))
+
+
+def record(case: Case, evidence: Evidence) -> None:
+    """Bring what the queue and the charts read level with `evidence.corrected`, and save both rows."""
+    corrected = evidence.whole(evidence.corrected)
+    found = differences(evidence, corrected)
+    counts = Counter((error.stage, error.kind, error.found_kind) for error in found)
+    wrong = Counter(error.kind for error in found)
+    for kind, total in attribution.kinds_checked(truth_of(corrected)).items():
+        counts["", kind, kind] = total - wrong[kind]
+    case.domain, case.thumbnail = corrected["domain"], pictures.thumbnail(corrected, found)
+    case.save()
+    evidence.case = case
+    evidence.save()
+    case.findings.all().delete()
+    Finding.objects.bulk_create(
+        Finding(case=case, stage=stage, kind=kind, found=taken, count=count)
+        for (stage, kind, taken), count in counts.items()
+        if count
+    )

@@ -1,0 +1,1 @@
+"""The pages of reporters, reviewers and trainers."""

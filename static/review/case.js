@@ -1,0 +1,131 @@
+/** A case's page: the canvas with its ink frozen, the differences that follow from it, and the decision. */
+
+import { mountEditor } from "../js/editor.js";
+import { fill, h, readJson, reason } from "../js/lib/dom.js";
+import { requestJson } from "../js/lib/http.js";
+import { LocalBackend } from "../js/sync/local.js";
+import { openDialog } from "../js/ui/dialog.js";
+import { enlargeOnClick, redraw } from "./parts.js";
+
+/** @import { DomainKinds, InkDocument, Mark } from "../js/types.js" */
+
+/**
+ * @type {{revision: number, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
+ *   csrf: string, try: string, decide: string, links: {queue: string, previous: string | null, next: string | null}}}
+ */
+const config = readJson("case");
+const { csrf, links } = config;
+const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const form = /** @type {HTMLFormElement} */ (byId("decision"));
+const buttons = [...form.querySelectorAll("button")];
+
+/** All that a reviewer can change. @param {InkDocument} document */
+const draftOf = ({ domain, corrections = [] }) => ({
+  domain,
+  corrections: corrections.map(({ lapsed: _, ...correction }) => correction),
+});
+const stored = JSON.stringify(draftOf(config.result));
+let { marked } = config;
+let leaving = false;
+const storedParts = [...document.querySelectorAll("[data-live]")].map((part) => part.outerHTML).join("");
+
+/** Until something is changed the stored result is shown, whichever model is active by now. @param {InkDocument} asked */
+async function recognise(asked) {
+  const json = draftOf(asked);
+  const trial =
+    JSON.stringify(json) === stored ? { ...config, html: storedParts } : await requestJson(config.try, { csrf, json });
+  marked = trial.marked;
+  redraw(trial.html);
+  return trial.result;
+}
+
+const backend = new LocalBackend(config.result, recognise);
+const editor = mountEditor(byId("editor"), { backend, domains: config.domains, frozenInk: true });
+const { session } = editor;
+const { drawing } = session;
+const changed = () => JSON.stringify(draftOf(drawing.toDocument())) !== stored;
+
+function markDifferences() {
+  const symbols = new Set(marked.flat().flatMap((id) => session.diagram.byStroke.get(id)?.id ?? []));
+  /** @type {Mark[]} */
+  const marks = marked.flatMap((ids, i) => {
+    const box = session.boxOf(new Set(ids));
+    const tap = () => session.select(ids);
+    return box
+      ? { key: `d${i}`, type: "problem", tone: "difference", at: [box[0], box[3]], text: `${i + 1}`, tap }
+      : [];
+  });
+  session.set({ lights: { symbols, marks } });
+}
+
+/** @param {string} action @param {string} [campaign] */
+async function decide(action, campaign) {
+  if (form.inert) return;
+  form.inert = true;
+  const comment = new FormData(form).get("comment");
+  const seen = drawing.resultRev === drawing.rev ? drawing.result?.model : undefined;
+  const edits = changed() && { draft: draftOf(drawing.toDocument()), model: seen };
+  try {
+    await requestJson(config.decide, {
+      csrf,
+      json: { action, campaign, comment, revision: config.revision, ...edits },
+    });
+    leaving = true;
+    if (action === "save" || action === "reopen") location.reload();
+    else location.assign(links.next ?? links.queue);
+  } catch (error) {
+    const look = h("a", { href: location.href, target: "_blank" }, "See it as it is now");
+    fill(byId("refusal"), `${reason(error)} Your corrections are still on this page. `, look);
+    byId("refusal").hidden = false;
+    byId("refusal").scrollIntoView({ block: "nearest" });
+    form.inert = false;
+  }
+}
+
+function chooseCampaign() {
+  const dialog = openDialog(
+    "Send to a campaign",
+    /** @type {HTMLTemplateElement} */ (byId("sending")).content.cloneNode(true),
+  );
+  const select = dialog.querySelector("select");
+  select?.focus();
+  dialog.addEventListener("submit", (event) => {
+    event.preventDefault();
+    dialog.close();
+    decide("send", select?.value);
+  });
+}
+
+const act = (/** @type {string} */ action) => (action === "send" ? chooseCampaign() : decide(action));
+const go = (/** @type {string | null} */ link) => () =>
+  link ? location.assign(link) : session.notify("There is no other case that way.");
+
+for (const button of buttons) button.addEventListener("click", () => act(button.value));
+form.addEventListener("submit", (event) => event.preventDefault());
+editor.shortcuts.push(
+  { group: "Review", label: "Accept", keys: ["Shift+A"], run: () => act("accept") },
+  { group: "Review", label: "Reject", keys: ["Shift+R"], run: () => act("reject") },
+  { group: "Review", label: "Send to a campaign", keys: ["Shift+C"], run: () => act("send") },
+  { group: "Review", label: "Save the corrections", keys: ["Mod+S"], run: () => act("save") },
+  { group: "Review", label: "Next case", keys: ["J"], run: go(links.next) },
+  { group: "Review", label: "Previous case", keys: ["K"], run: go(links.previous) },
+);
+
+document.addEventListener("click", ({ target }) => {
+  const number = target instanceof Element && target.closest("[data-difference]")?.getAttribute("data-difference");
+  const ids = number ? marked[Number(number)] : [];
+  const box = session.boxOf(new Set(ids));
+  if (!box) return;
+  editor.root.scrollIntoView({ block: "nearest" });
+  session.camera.reveal(box);
+  session.select(ids);
+});
+session.on("diagram", markDifferences);
+drawing.on("ink", () => {
+  byId("unsaved").hidden = !changed();
+});
+addEventListener("beforeunload", (event) => !leaving && changed() && event.preventDefault());
+enlargeOnClick();
+
+// For the browser's console, and for tests.
+Object.assign(window, { sketchweb: editor });
