@@ -228,5 +228,9 @@ export interface Mark {
   text: string;
   /** A kind's colour, or "on" or "off". */
   tone?: string;
+  /** Pixels from a tag's place to the middle of its node's top, which it leaves free for an arrow. */
+  room?: number;
+  /** A part of the drawing in which a tap counts as one on the badge. */
+  area?: Box;
   tap?: () => void;
 }

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 REPLAY = """async ([strokes, options, gap]) => {
   const surface = document.querySelector(".surface");
   const fire = (type, [clientX, clientY], more) => surface.dispatchEvent(new PointerEvent(type,
-    { clientX, clientY, pointerId: 7, buttons: 1, pressure: 0.5, bubbles: true, cancelable: true, ...options, ...more }));
+    { clientX, clientY, pointerId: 7, buttons: 1, pressure: 0.5, bubbles: true, ...options, ...more }));
   for (const points of strokes) {
     fire("pointerdown", points[0]);
     for (const point of points.slice(1)) fire("pointermove", point);

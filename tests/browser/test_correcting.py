@@ -116,9 +116,8 @@ def test_a_moved_node_takes_its_label_and_its_arrow_stays_attached(chart):
     # A zigzag stands for handwriting, and is said to be text so that the test does not hang on how it is read.
     chart.replay([shapes.through((370, 390), (380, 370), (390, 390), (400, 370), (410, 390), step=4)])
     chart.recognised()
-    chart.get(
-        'session.perform([{ op: "correct", correction: { id: "c", type: "symbol", kind: "text", strokes: [[...drawing.strokes.keys()].at(-1)] } }])'
-    )
+    said = {"id": "c", "type": "symbol", "kind": "text", "strokes": [chart.ink[-1]["id"]]}
+    chart.get(f'session.perform([{{ op: "correct", correction: {said} }}])')
     chart.recognised()
     before = chart.ink
     chart.button("Select").click()

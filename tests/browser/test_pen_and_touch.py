@@ -75,7 +75,7 @@ def test_the_eraser_end_of_the_pen_erases(sheet):
 def test_every_coalesced_sample_is_kept(sheet):
     sheet.page.evaluate(
         """() => {
-          const at = (type, x, more) => new PointerEvent(type, { clientX: x, clientY: 300, pointerType: "pen", ...more });
+          const at = (type, clientX, more) => new PointerEvent(type, { clientX, pointerType: "pen", ...more });
           const coalescedEvents = [310, 320, 330, 340].map((x) => at("pointermove", x));
           const events = [at("pointerdown", 300), at("pointermove", 340, { coalescedEvents }), at("pointerup", 340)];
           for (const event of events) document.querySelector(".surface").dispatchEvent(event);

@@ -15,7 +15,8 @@ def open_example(sheet, domain):
     """With its true labels as corrections, so that these tests are about running and not about the model."""
     document = json.dumps(keep_labels(EXAMPLES[domain]())).encode()
     with sheet.page.expect_file_chooser() as chooser:
-        sheet.page.keyboard.press("Control+o")
+        sheet.button("Menu").click()
+        sheet.button("Import ink…").click()
     chooser.value.set_files({"name": "example.json", "mimeType": "application/json", "buffer": document})
     sheet.until("drawing.strokes.size > 0")
     sheet.recognised()

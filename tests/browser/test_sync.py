@@ -78,9 +78,9 @@ def test_two_tabs_see_each_other_draw_and_undo_takes_back_only_ones_own(sheet):
 
 def test_a_stale_tab_removes_nothing_when_it_comes_back(visitor, server, cable):
     stale = Sheet(visitor()).open(cable.url)
+    fresh = Sheet(stale.page.context.new_page()).open(stale.page.url.replace(cable.url, server.url))
     stale.replay(marks(200))
     stale.saved()
-    fresh = Sheet(stale.page.context.new_page()).open(stale.page.url.replace(cable.url, server.url))
     cable.cut()
     fresh.replay(marks(300, 400))
     fresh.saved()

@@ -4,8 +4,14 @@ import { h } from "../lib/dom.js";
 
 /** Any file may be picked: the server knows ink by its content, and says what it accepts. @param {(files: File[]) => unknown} take */
 export function pickFiles(take) {
-  /** @type {HTMLInputElement} */
-  const input = h("input", { type: "file", multiple: true, onchange: () => take([...(input.files ?? [])]) });
+  const input = h("input", { type: "file", multiple: true, hidden: true });
+  input.addEventListener("cancel", () => input.remove());
+  input.addEventListener("change", () => {
+    input.remove();
+    take([...(input.files ?? [])]);
+  });
+  // Safari may collect a detached input while its picker is open.
+  document.body.append(input);
   input.click();
 }
 

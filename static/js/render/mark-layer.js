@@ -33,6 +33,7 @@ export class MarkLayer {
     for (const { item, element } of this.#badges.entries.values()) {
       const [x, y] = camera.toScreen(item.at);
       element.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+      if (item.room) element.style.setProperty("--room", `${Math.round(item.room)}px`);
     }
     const box =
       !session.lifted.size && !session.cornering && !session.selectedPart?.path && session.boxOf(session.selection);
@@ -43,10 +44,11 @@ export class MarkLayer {
     Object.assign(this.#frame.style, { translate: `${left}px ${top}px`, ...size });
   }
 
-  /** The topmost badge at a point of the screen. @param {XY} point */
-  at([x, y]) {
+  /** The topmost badge at a point. @param {XY} screen @param {XY} world */
+  at([x, y], world) {
     const origin = this.element.getBoundingClientRect();
     const hit = [...this.#badges.entries.values()].findLast(({ item, element }) => {
+      if (item.area && contains(item.area, world)) return true;
       const { left, top, right, bottom } = element.getBoundingClientRect();
       return contains(grow([left, top, right, bottom], item.type === "tag" ? 1 : 6), [x + origin.left, y + origin.top]);
     });

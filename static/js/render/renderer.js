@@ -54,7 +54,7 @@ export class Renderer {
 
   /** @param {XY} point Of the screen. */
   markAt(point) {
-    return this.#marks.at(point);
+    return this.#marks.at(point, this.#session.camera.toWorld(point));
   }
 
   /** @param {XY} point @param {number} reach */

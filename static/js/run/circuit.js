@@ -1,4 +1,5 @@
 import { fill, h } from "../lib/dom.js";
+import { contains, distance } from "../state/geometry.js";
 import { folded, Question, VERBATIM, verdict } from "./question.js";
 
 /** @import { Circuit, Mark, Port, Runner } from "../types.js" */
@@ -8,6 +9,21 @@ import { folded, Question, VERBATIM, verdict } from "./question.js";
 
 /** @param {0 | 1 | null | undefined} level */
 const digit = (level) => String(level ?? "?");
+
+/**
+ * Each place where a port is written: the end of its wire, where a badge leaves the name legible, and the name's box.
+ * @param {Session} session
+ * @param {Port} port
+ */
+function placesOf({ diagram }, { net, at, symbols }) {
+  const wires = diagram.result.circuit?.nets.find(({ id }) => id === net)?.wires ?? [];
+  const ends = wires.flatMap(({ path }) => [path[0], path[path.length - 1]]);
+  const boxes = symbols.flatMap((id) => diagram.part(id) ?? []).map((part) => diagram.boxOf(part));
+  return at.map((place) => ({
+    at: ends.toSorted((a, b) => distance(a, place) - distance(b, place)).at(0) ?? place,
+    area: boxes.find((box) => box && contains(box, place)) ?? undefined,
+  }));
+}
 
 /** The run panel for a circuit. @param {Session} session @param {Runner} run */
 export function circuitRunner(session, run) {
@@ -37,14 +53,14 @@ export function circuitRunner(session, run) {
   const table = h("div", { class: "truth" });
 
   /** @param {Port} port @param {"switch" | "lamp"} type @param {0 | 1 | null} level @returns {Mark[]} */
-  const marksOf = ({ name, at }, type, level) =>
-    at.map((place, i) => ({
-      key: `${name} ${i}`,
+  const marksOf = (port, type, level) =>
+    placesOf(session, port).map((place, i) => ({
+      ...place,
+      key: `${port.name} ${i}`,
       type,
-      at: place,
       text: digit(level),
       tone: level ? "on" : "off",
-      tap: type === "switch" ? () => flip(name) : undefined,
+      tap: type === "switch" ? () => flip(port.name) : undefined,
     }));
 
   /** @param {{nets: Levels, outputs: Levels, stable: boolean}} answer */

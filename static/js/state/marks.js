@@ -50,13 +50,15 @@ export function marksOf(session) {
   const parts = view === "ink" ? [] : diagram.parts.filter((part) => part.ids.length && diagram.isCurrent(part));
   for (const part of parts) {
     const tap = () => session.select(part.ids);
-    const tagged = view === "recognised" && (diagram.isNode(part) || part.kind === "other");
+    const tagged = view === "recognised" && !session.lights.marks && (diagram.isNode(part) || part.kind === "other");
     const box = tagged && diagram.boxOf(part);
     if (box && (box[2] - box[0]) * camera.zoom >= TAGGED_SIZE) {
       const text = `${titleOf(part.kind)}${part.corrected ? " ✓" : ""}`;
-      marks.push({ key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), tap });
+      const room = ((box[2] - box[0]) * camera.zoom) / 2;
+      marks.push({ key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), room, tap });
     }
-    const at = part.doubtful && shoulderOf(session, part);
+    // The tidy view underlines a doubtful label, which it may have set far from its ink.
+    const at = part.doubtful && !(view === "tidy" && part.kind === "text") && shoulderOf(session, part);
     if (at) marks.push({ key: part.id, type: "doubt", at, text: "?", tap });
   }
   for (const [index, problem] of (view === "ink" ? [] : diagram.problems).entries()) {

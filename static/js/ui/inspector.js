@@ -63,10 +63,12 @@ function actions(session, part) {
     : !ink.length && selection.size === 1;
   // The corners of a symbol of several strokes are edited a stroke at a time, starting from any.
   const corners = () => session.set({ cornering: ink[0].id });
+  const type = () => typeOnSelection(session);
   return h(
     "footer",
     {},
-    typable && iconButton("text", "Edit label", () => typeOnSelection(session), "Enter"),
+    typable &&
+      h("button", { type: "button", class: "quiet", title: "Enter", onclick: type }, icon("text"), "Edit label"),
     (ink.length === 1 || (part && part.kind !== "text")) && iconButton("points", "Edit corners", corners),
     !session.frozenInk && iconButton("copy", "Duplicate", () => duplicate(session), "Ctrl+D"),
     !(session.frozenInk && ink.length) && iconButton("bin", "Delete", () => deleteSelection(session), "Delete"),
@@ -158,19 +160,18 @@ export class Inspector {
     this.#place();
   }
 
-  /** Beside the selection where there is room, or else below or above it. */
+  /** Beside the whole drawing where there is room, or else beside the selection, or else at the bottom or the top. */
   #place() {
-    const { camera, selection } = this.#session;
+    const { camera, selection, extent } = this.#session;
     const box = !this.element.hidden && this.#session.boxOf(selection);
     if (!box) return;
-    const [left, top, right, bottom] = grow(camera.boxToScreen(box), GAP);
+    const [selected, all] = [box, extent ?? box].map((each) => grow(camera.boxToScreen(each), GAP));
     const { offsetWidth: width, offsetHeight: height } = this.element;
-    const clear = grow(camera.clear, 12);
-    let [x, y] = [right, top];
-    if (right + width > clear[2]) x = left - width;
-    if (x < clear[0]) [x, y] = [(left + right - width) / 2, clear[3] - bottom > top - clear[1] ? bottom : top - height];
-    x = Math.max(clear[0], Math.min(clear[2] - width, x));
-    y = Math.max(clear[1], Math.min(clear[3] - height, y));
-    this.element.style.translate = `${Math.round(x)}px ${Math.round(y)}px`;
+    const [left, top, right, bottom] = grow(camera.clear, 12);
+    const sides = [all[2], all[0] - width, selected[2], selected[0] - width];
+    const beside = sides.find((x) => x >= left && x + width <= right);
+    const x = beside ?? (left + right - width) / 2;
+    const y = beside !== undefined ? selected[1] : bottom - selected[3] > selected[1] - top ? bottom : top;
+    this.element.style.translate = `${Math.round(x)}px ${Math.round(Math.max(top, Math.min(bottom - height, y)))}px`;
   }
 }
