@@ -98,7 +98,11 @@ class Attention(nn.Module):
 
     def forward(self, frames: Tensor, bias: Tensor) -> Tensor:
         query, key, value = self.project(self.norm(frames)).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, attn_mask=bias)
+        if self.training and query.is_cpu and query.dtype == torch.bfloat16:
+            # There the fused kernel's backward pass takes nearly three times as long.
+            attended = (query * HEAD_WIDTH**-0.5 @ key.mT + bias).softmax(-1) @ value
+        else:
+            attended = functional.scaled_dot_product_attention(query, key, value, attn_mask=bias)
         return self.merge(attended.transpose(1, 2).flatten(2))
 
 

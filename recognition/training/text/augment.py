@@ -61,10 +61,10 @@ def with_mouse(strokes: list[Points], rng: random.Random) -> list[Points]:
     return drawn
 
 
-def warp(paths: Tensor, owners: Tensor, lines: int) -> Tensor:
-    """A smooth random distortion of each line of a packed batch, on the batch's device."""
+def warp(paths: Tensor, owners: Tensor, lines: int, most: float) -> Tensor:
+    """A smooth random distortion of each line of a packed batch, on the batch's device. `most` is about 1."""
     normal = torch.randn(lines + 1, 17, device=paths.device)
-    strength = torch.rand(lines + 1, 1, device=paths.device) * 1.5
+    strength = torch.rand(lines + 1, 1, device=paths.device) * most
     r = (normal * strength)[owners].unbind(-1)
     phase = (torch.rand(lines + 1, 5, device=paths.device) * 2 * math.pi)[owners].unbind(-1)
     x, y = paths[..., 0], paths[..., 1]

@@ -15,8 +15,8 @@ from recognition.training.text.generated import SPELLINGS
 from recognition.training.text.hands import Hands
 from recognition.training.text.strings import Strings
 
-ROW_FRAMES = 160
-"""Room for about 25 characters."""
+ROW_FRAMES = 112
+"""Room for about 20 characters. Attention is local, so longer lines are read as well."""
 WORDS, CHARACTERS = 0.44, 0.24
 """Shares of real words and of single characters. The other lines are composed."""
 CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}

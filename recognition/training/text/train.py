@@ -22,6 +22,7 @@ from recognition.ink.networks import read_network, save_network
 from recognition.text.network import NETWORK_FILE, TextNetwork
 from recognition.text.words import SHIPPED_WORDS, WORDS_FILE
 from recognition.training.muon import Muon
+from recognition.training.precision import has_bfloat16
 from recognition.training.text.augment import warp
 from recognition.training.text.batches import ROW_FRAMES, Batch, Batches
 from recognition.training.text.hands import Hands
@@ -55,7 +56,7 @@ def train(
     began = time.monotonic()
     torch.manual_seed(seed)
     on_gpu = torch.device(device).type == "cuda"
-    batches = Batches(Hands(documents, random.Random(seed)), rows=144 if on_gpu else 12, seed=seed)
+    batches = Batches(Hands(documents, random.Random(seed)), rows=200 if on_gpu else 16, seed=seed)
     state, config = read_network(start / NETWORK_FILE) if start else (None, size or {})
     network = TextNetwork(**config, dropout=dropout)
     if state:
@@ -95,10 +96,10 @@ def train(
 
 def _loss(network: TextNetwork, batch: Batch) -> Tensor:
     paths, starts = batch["paths"], batch["starts"]
-    paths = warp(paths, batch["owners"], len(starts))
-    halved = paths.is_cuda or bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    # A GPU sees each word dozens of times and a CPU once or twice, which needs less disguise.
+    paths = warp(paths, batch["owners"], len(starts), most=1.5 if paths.is_cuda else 0.7)
     # cuDNN's attention is left out: it compiles for seconds and is no faster on rows this short.
-    with torch.autocast(paths.device.type, torch.bfloat16, enabled=halved), sdpa_kernel(_KERNELS):
+    with torch.autocast(paths.device.type, torch.bfloat16, enabled=has_bfloat16(paths.device)), sdpa_kernel(_KERNELS):
         frames = network(paths, batch["owners"])
     places = (starts + torch.arange(ROW_FRAMES, device=starts.device).unsqueeze(1)) % len(frames)
     lines = frames.index_select(0, places.flatten()).unflatten(0, places.shape)
