@@ -76,7 +76,8 @@ def _project() -> tuple[Element, Element]:
 
 def _columns(gates: list[Gate], sources: list[str], left: int) -> tuple[dict[str, int], dict[str, int], int]:
     """The x of each net's trunk, of each gate by its output, and of the output pins."""
-    depths, returning = dict.fromkeys(sources, 0), {}
+    depths = dict.fromkeys(sources, 0)
+    returning: dict[str, None] = {}
     for gate in gates:
         returning |= {net: None for net in gate["inputs"] if net not in depths}
         depths[gate["output"]] = 1 + max(0 if net in returning else depths[net] for net in gate["inputs"])

@@ -122,6 +122,32 @@ def test_a_runner_up_reading_keeps_an_output_from_sharing_an_inputs_name():
     assert result["symbols"][-1]["text"] == "d"
 
 
+def test_letters_in_a_run_settle_a_close_reading_but_not_a_clear_one():
+    for sureness, expected in ((0.45, "c"), (0.9, "L")):
+        bench = Bench()
+        bench.simple("and", inputs=["a", "b", ""])
+        bench.wire(-120 + 30j, 30j)
+        readings = [{"text": "L", "confidence": sureness}, {"text": "c", "confidence": 0.6 * (1 - sureness)}]
+        bench.name("L", -155 + 40j, readings=readings)
+        assert bench.result()["logic"]["inputs"] == ["a", "b", expected]
+
+
+def test_a_name_typed_onto_a_wire_or_a_gate_names_it():
+    bench = Bench()
+    gate = bench.simple("and", inputs=["a", ""], output="")
+    wire = bench.wire(-400 + 30j, 30j)
+    bench.add("text", [], text="b", box=[-210, 20, -190, 40], owner=wire, corrected=True)
+    bench.add("text", [], text="both", box=[30, -10, 70, 10], owner=gate, corrected=True)
+    assert bench.result()["logic"] == {"inputs": ["a", "b"], "outputs": {"both": "0001"}}
+
+
+def test_an_inverter_with_two_wires_becomes_its_likeliest_alternative():
+    bench = Bench()
+    bench.simple("not")
+    bench.marks[-1][2]["alternatives"] = [{"kind": "nand", "confidence": 0.2}, {"kind": "nor", "confidence": 0.1}]
+    assert bench.tables() == {"y": "1110"}
+
+
 def test_names_that_were_read_as_one_word_are_dealt_out_to_their_rails():
     bench = on_rails()
     bench.marks = [mark for mark in bench.marks if mark[2].get("text", "y") == "y"]

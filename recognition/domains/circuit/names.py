@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from recognition.domains.circuit.tags import Tag
 
@@ -14,6 +15,8 @@ _WORD = re.compile(r"[^\W\d_]\w*['’′]?")
 # How much less likely than the reader thought a reading is, as natural logarithms.
 NOT_A_WORD = 4.0
 A_CONSTANT = 2.0
+IN_A_RUN = 1.3
+"""How much more likely a letter is for each of its neighbours in the alphabet. Runs start at an input called a."""
 REPEATED_INPUT, REPEATED_ODDLY = 0.7, 4.0
 
 
@@ -69,21 +72,34 @@ def _options(tag: Tag) -> list[tuple[float, str, str]]:
 
 
 def choose(tags: list[Tag], uses: list[Use]) -> None:
-    """Set each tag's `name`. The surest go first, and the others avoid repeating them where a runner-up allows."""
+    """Set each tag's `name`, preferring readings that suit the others: no odd repeats, and letters in a run."""
     options = [_options(tag) for tag in tags]
+    chosen: dict[int, tuple[str, str]] = {}
+    holders: dict[str, dict[int, Use]] = {}
+
+    def price(index: int, option: tuple[float, str, str]) -> float:
+        name, use = option[1].casefold(), uses[index]
+        cost = option[0] + _repeat(use, next(iter(holders.get(name, {}).values()), None))
+        if len(name) == 1 and name.isalpha():
+            cost -= IN_A_RUN * sum(bool(holders.get(chr(ord(name) + step))) for step in (-1, 1))
+            cost += (IN_A_RUN if use.driven else -IN_A_RUN) * (name == "a")
+        return cost
 
     def margin(index: int) -> float:
-        rivals = [cost for cost, name, _ in options[index] if name.casefold() != options[index][0][1].casefold()]
-        return rivals[0] - options[index][0][0] if rivals else math.inf
+        (best, name), *others = sorted((price(index, option), option[1].casefold()) for option in options[index])
+        return next((cost - best for cost, other in others if other != name), math.inf)
 
-    seen: dict[str, Use] = {}
-    for index in sorted((index for index in range(len(tags)) if options[index]), key=margin, reverse=True):
-        tag, use = tags[index], uses[index]
-        priced = [(cost + _repeat(use, seen.get(name.casefold())), name, text) for cost, name, text in options[index]]
-        _, tag.name, reading = min(priced, key=lambda option: option[0])
-        seen.setdefault(tag.name.casefold(), use)
-        if tag.label is not None and tag.text is None and reading != tag.label.get("text"):
-            tag.label["text"] = reading
+    # The surest go first. In the second round each is chosen again, knowing all the others.
+    for index in 2 * sorted((index for index in range(len(tags)) if options[index]), key=margin, reverse=True):
+        if index in chosen:
+            del holders[chosen[index][0].casefold()][index]
+        chosen[index] = min(options[index], key=partial(price, index))[1:]
+        holders.setdefault(chosen[index][0].casefold(), {})[index] = uses[index]
+    for index, (name, reading) in chosen.items():
+        tag = tags[index]
+        tag.name = name
+        if tag.label is not None and tag.text is None and reading != tag.label.get("text", ""):
+            tag.label["text"], tag.label["doubtful"] = reading, True
             tag.label["readings"] = sorted(tag.label["readings"], key=lambda other: other["text"] != reading)
 
 

@@ -24,7 +24,7 @@ def name_nets(wiring: Wiring) -> list[Tag]:
     # Prose beside a wire is a note.
     tags = [t for t in tags if t.pin or (t.name and (t.end is not None or names.typed(t) or names.is_word(t.name)))]
     for tag in tags:
-        if tag.label is not None and not (tag.label.get("corrected") and "owner" in tag.label):
+        if tag.label is not None and tag.chosen_owner is None:
             tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.symbol(_node(tag))
 
     overdriven = [tag for tag in tags if _overdriven(wiring, tag)]
@@ -112,7 +112,9 @@ class Ports:
         return tag.end is None or (self.layout.ends[tag.end].heading / self.layout.flow).real < 0.5
 
     def _undriven(self, net: str, groups: list[list[Tag]]) -> None:
-        groups.sort(key=lambda tags: (tags[0].cost > SURELY_A_NAME, not self._upstream(tags[0])))
+        groups.sort(
+            key=lambda tags: (tags[0].chosen_owner is None, tags[0].cost > SURELY_A_NAME, not self._upstream(tags[0]))
+        )
         source, others = groups[0], [tags for tags in groups[1:] if tags[0].end is not None]
         tag = source[0]
         if net not in self.read and not others:

@@ -40,6 +40,11 @@ class Tag:
         return (self.low + self.high) / 2
 
     @property
+    def chosen_owner(self) -> str | None:
+        """The symbol that the user said it names."""
+        return self.label.get("owner") if self.label and self.label.get("corrected") else None
+
+    @property
     def prose(self) -> bool:
         text = self.text or (self.label.get("text", "") if self.label and not self.pin else "")
         return "=" not in text and (len(text) > 8 or (len(text) > 5 and len(text.split()) > 1))
@@ -54,12 +59,13 @@ def boxed(labels: list[Tag], pins: list[Tag]) -> list[Tag]:
     if not pins or not labels:
         return pins + labels
     near = Nearby(np.array([pin.centre for pin in pins])).pairs(np.array([label.centre for label in labels]), 4, 3)
-    gaps = []
+    by_id = {pin.symbols[0]: index for index, pin in enumerate(pins)}
+    gaps = [(-1.0, 0.0, k, by_id[label.chosen_owner]) for k, label in enumerate(labels) if label.chosen_owner in by_id]
     for mine, theirs in zip(*near, strict=True):
         label, pin = labels[mine], pins[theirs]
         inside = abs(clamped(label.centre, pin.low, pin.high) - label.centre)
         gap = abs(clamped(pin.centre, label.low, label.high) - clamped(label.centre, pin.low, pin.high))
-        if gap < 0.6 or not inside:
+        if (gap < 0.6 or not inside) and label.chosen_owner is None:
             gaps.append((inside, -abs(label.high - label.low), int(mine), int(theirs)))
     taken = set()
     for distance, _, mine, theirs in sorted(gaps):
@@ -69,17 +75,17 @@ def boxed(labels: list[Tag], pins: list[Tag]) -> list[Tag]:
         if pin.label is None:
             pin.label, pin.text = label.label, label.text
             taken.add(mine)
-        elif not distance:
+        elif distance <= 0:
             pin.extra.append(label.label)
             taken.add(mine)
     return pins + [label for index, label in enumerate(labels) if index not in taken]
 
 
-def end_cost(tag: Tag, end: End) -> float:
+def end_cost(tag: Tag, end: End, centred: bool = True) -> float:
     offset = (clamped(end.place, tag.low, tag.high) - end.place) / end.heading
     centre = (tag.centre - end.place) / end.heading
     gap = abs(complex(offset.real * (0.6 if offset.real > 0 else 1.2), offset.imag * 1.2))
-    return PROSE * tag.prose + gap + 0.3 * abs(centre.imag) + 0.3 * max(-centre.real, 0)
+    return PROSE * tag.prose + gap + 0.3 * centred * abs(centre.imag) + 0.3 * max(-centre.real, 0)
 
 
 def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples, owners: dict[str, int]) -> None:
@@ -94,6 +100,16 @@ def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples
         # A rail often starts just past a wire that crosses it, and is named there all the same.
         nearest[link.end] = min(nearest[link.end], link.cost + 1.5 * link.overshoot)
     busy = [max(1 - cost / 0.3, 0) for cost in nearest]
+    for tag in tags:
+        if (node := owners.get(tag.chosen_owner or "")) is not None:
+            wire = 2 * node < len(ends) and ends[2 * node].side is not None
+            free = [end for end in (2 * node, 2 * node + 1) if wire and busy[end] < 0.5]
+            tag.node, tag.end = (
+                node,
+                min(free, key=lambda end: ends[end].place.real + ends[end].place.imag, default=None),
+            )
+    if not (tags := [tag for tag in tags if tag.node is None]):
+        return
     centres = np.array([tag.centre for tag in tags])
     reach = REACH / 0.6 + min(max(abs(tag.high - tag.low) for tag in tags), 10) / 2
     options: dict[tuple[int, int], float] = {}
@@ -117,9 +133,6 @@ def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples
             tag.node, tag.end = ends[theirs].node, theirs
         elif mine in beside:
             tag.node = beside[mine][1]
-        chosen = owners.get(tag.label.get("owner", "")) if tag.label and tag.label.get("corrected") else None
-        if chosen is not None and chosen != tag.node:
-            tag.node, tag.end, tag.cost = chosen, None, 0.0
 
 
 def _wires_beside(tags: list[Tag], samples: Samples, reach: float) -> dict[int, tuple[float, int]]:

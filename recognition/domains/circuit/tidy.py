@@ -57,8 +57,8 @@ def draw(result: Document) -> Scene:
         _draw_gate(canvas, stamp)
     net_of = {symbol: port["net"] for port in (*circuit["inputs"], *circuit["outputs"]) for symbol in port["symbols"]}
     for symbol, (low, high) in pins.items():
-        box = [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
-        canvas.add(symbol, canvas.polyline(box) + "Z", "paper", net_of.get(symbol))
+        outline = [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
+        canvas.add(symbol, canvas.polyline(outline) + "Z", "paper", net_of.get(symbol))
 
     captions = _captions(result, routes, drawn_pins, canvas)
     shown = {*stamps, *pins, *(caption["symbol"] for caption in captions)}
