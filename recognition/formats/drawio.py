@@ -27,7 +27,7 @@ def write(result: Document) -> bytes:
     model = SubElement(SubElement(file, "diagram", id="sketch", name="Sketch"), "mxGraphModel", page="0", math="0")
     cells = SubElement(model, "root")
     SubElement(cells, "mxCell", id="0")
-    SubElement(cells, "mxCell", id="1", parent="0")
+    SubElement(cells, "mxCell", {"id": "1", "parent": "0"})
     names: dict[Node, str] = {}
     for node in sorted(layout.nodes, key=lambda node: -node.size.real * node.size.imag):
         names[node] = _vertex(cells, _SHAPES[node.shape].format(slant=node.slant), node.labels, node.centre, node.size)
@@ -48,7 +48,9 @@ def _cell(cells: Element, kind: str, style: str, labels: list[Label]) -> Element
     style += f"html=0;fontSize={min((label.font for label in labels), default=FONT):.0f};"
     if doubtful(labels):
         style += f"fontColor={DOUBT};fontStyle=2;"
-    return SubElement(cells, "mxCell", {kind: "1"}, id=str(len(cells)), value=as_set(labels), style=style, parent="1")
+    return SubElement(
+        cells, "mxCell", {kind: "1", "parent": "1"}, id=str(len(cells)), value=as_set(labels), style=style
+    )
 
 
 def _place(point: complex) -> dict[str, str]:

@@ -124,7 +124,7 @@ def _arrow(elements: list[Element], edge: Edge, shapes: dict[Node, Element]) -> 
     arrow = _line(
         elements, "arrow", points, roundness=roundness, startArrowhead=None, endArrowhead="triangle", elbowed=False
     )
-    for key, node, tip, before in (("start", edge.source, *points[:2]), ("end", edge.target, *points[:-3:-1])):
+    for key, node, (tip, before) in (("start", edge.source, points[:2]), ("end", edge.target, points[:-3:-1])):
         arrow[f"{key}Binding"] = node and {"elementId": shapes[node]["id"], **_binding(node, tip, before)}
         if node and not (key == "end" and node is edge.source):
             shapes[node]["boundElements"].append({"id": arrow["id"], "type": "arrow"})

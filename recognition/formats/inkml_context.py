@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -58,6 +59,9 @@ class Contexts:
     def __init__(self, root: Element) -> None:
         self._named = {element.get("id"): element for element in root.iter() if "id" in element.attrib}
         self._layouts: dict[Element, Layout | None] = {}
+        # Many contexts may name one large source.
+        self._of_format = cache(_layout)
+        self._child = cache(Element.find)
 
     def find(self, reference: str | None) -> Element | None:
         return self._named.get(reference.rpartition("#")[2]) if reference else None
@@ -70,9 +74,11 @@ class Contexts:
             source = element if element.tag == "inkSource" else self._part(element, "inkSource")
             format = element if element.tag == "traceFormat" else self._part(element, "traceFormat")
             if format is None and source is not None:
-                format = source.find("traceFormat")
+                format = self._child(source, "traceFormat")
             inherited = self.find(element.get("contextRef"))
-            self._layouts[element] = self.layout(inherited, depth + 1) if format is None else _layout(format, source)
+            self._layouts[element] = (
+                self.layout(inherited, depth + 1) if format is None else self._of_format(format, source)
+            )
         return self._layouts[element]
 
     def _part(self, element: Element, tag: str) -> Element | None:

@@ -7,6 +7,7 @@ prefix comes. `*` repeats what the channel last had, `?` is unknown, and `T` and
 
 import math
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,50 +18,82 @@ _VALUE = re.compile(
     r"""([!'"]?)\s?([-+]?\s?(?:\#[0-9A-Fa-f]{1,16}|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)|[TF*?])|(\S)"""
 )
 _NOT_PLAIN = re.compile(r"[^-0-9., ]")
+_LARGEST = 1e20
 _ORDERS = {"!": 0, "'": 1, '"': 2}
+
+
+@dataclass(slots=True)
+class _Channel:
+    """How a channel's next value is to be read, and the value and differences that it has reached."""
+
+    order: int = 0
+    value: float = math.nan
+    speed: float = 0.0
+    acceleration: float = 0.0
+
+    def step(self, word: str) -> float:
+        given = (self.value, self.speed, self.acceleration)[self.order] if word == "*" else _number(word)
+        if self.order == 0:
+            speed = 0.0 if math.isnan(self.value) else given - self.value
+        else:
+            speed = given if self.order == 1 else self.speed + given
+        self.value = self.value + speed if self.order else given
+        self.speed, self.acceleration = speed, speed - self.speed
+        return self.value
+
+    def integrate(self, given: Floats) -> Floats:
+        """As `step` on each number would, without moving on."""
+        for start in (self.speed, self.value)[2 - self.order :]:
+            given = np.cumsum(np.r_[start, given])[1:]
+        return given
 
 
 def parse_trace(text: str, channels: int, what: str = "The trace") -> Floats:
     """(points, channels), NaN where a value is unknown or missing. Values past the last channel are dropped."""
-    text = " ".join(text.split())
-    points = [point for point in text.split(",") if point and point != " "]
-    if not points:
-        return np.empty((0, channels))
-    if not _NOT_PLAIN.search(text):
-        try:
-            return np.loadtxt(points, usecols=range(channels), ndmin=2)
-        except ValueError:
-            pass  # Joined or missing values, which the full grammar allows.
-    return _parse_fully(points, channels, what)
+    points = [point for point in " ".join(text.split()).split(",") if point and point != " "]
+    state = [_Channel() for _ in range(channels)]
+    # Producers give prefixes in the first three points at most, and plain numbers can be read in bulk.
+    head = 3 if _NOT_PLAIN.search(",".join(points[:3])) else 0
+    table = np.empty((len(points), channels))
+    _parse_fully(points[:head], 0, state, table, what)
+    if not _parse_plainly(points[head:], state, table[head:]):
+        _parse_fully(points[head:], head, state, table, what)
+    return table
 
 
-def _parse_fully(points: list[str], channels: int, what: str) -> Floats:
-    table = np.full((len(points), channels), math.nan)
-    orders = [0] * channels
-    last, velocity, acceleration = [math.nan] * channels, [0.0] * channels, [0.0] * channels
-    for row, point in enumerate(points):
-        for channel, match in zip(range(channels), _VALUE.finditer(point), strict=False):
+def _parse_plainly(points: list[str], state: list[_Channel], table: Floats) -> bool:
+    """Fills the table, or returns False if the points need the full grammar or have a fault for it to name."""
+    text = ",".join(points)
+    if not points or _NOT_PLAIN.search(text):
+        return False
+    try:
+        given = np.loadtxt(text.replace("-", " -").split(","), usecols=range(len(state)), ndmin=2)
+    except ValueError:
+        return False
+    if not (np.abs(given) <= _LARGEST).all():
+        return False
+    for column, channel in enumerate(state):
+        table[:, column] = channel.integrate(given[:, column])
+    return bool((np.abs(table) <= _LARGEST).all())
+
+
+def _parse_fully(points: list[str], first: int, state: list[_Channel], table: Floats, what: str) -> None:
+    for row, point in enumerate(points, first):
+        values = [math.nan] * len(state)
+        for column, (channel, match) in enumerate(zip(state, _VALUE.finditer(point), strict=False)):
             prefix, word, stray = match.groups()
             if stray:
                 raise InkError(f"{what} has {point.strip()[:40]!a} as its point {row}, which is not made of numbers.")
             if prefix:
-                orders[channel] = _ORDERS[prefix]
+                channel.order = _ORDERS[prefix]
             if word == "?":
                 continue
-            order = orders[channel]
-            if order and math.isnan(last[channel]):
+            if channel.order and math.isnan(channel.value):
                 raise InkError(f"{what} gives a difference at point {row}, with no value before it.")
-            value = (last, velocity, acceleration)[order][channel] if word == "*" else _number(word)
-            if order == 0:
-                speed = 0.0 if math.isnan(last[channel]) else value - last[channel]
-            else:
-                speed = value if order == 1 else velocity[channel] + value
-                value = last[channel] + speed
-            acceleration[channel], velocity[channel], last[channel] = speed - velocity[channel], speed, value
-            if math.isinf(value):
+            values[column] = channel.step(word)
+            if abs(channel.value) > _LARGEST:
                 raise InkError(f"{what} has a number that is too large at point {row}.")
-            table[row, channel] = value
-    return table
+        table[row] = values
 
 
 def _number(word: str) -> float:

@@ -57,7 +57,7 @@ def _sign(char: str) -> str:
         return f"\\{name.title() if char.isupper() else name.lower()} "
     if char.isascii() and char.isprintable():
         return char
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return rf"\mbox{{\{_ACCENTS[marks[0]]}{{{base}}}}}"
     # pdflatex stops at a character that it has no glyph for.

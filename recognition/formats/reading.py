@@ -4,7 +4,7 @@ import re
 
 from recognition.formats import excalidraw, inkml, native, packed, xmlio, xournal
 from recognition.ink.document import Document, InkError
-from recognition.ink.validate import MAX_UPLOAD_BYTES, clean, located
+from recognition.ink.validate import MAX_DOCUMENTS, MAX_UPLOAD_BYTES, clean, located
 
 ACCEPTED = (
     "Sketchweb reads pen strokes from InkML (.inkml, .ink, .xml), Excalidraw (.excalidraw), "
@@ -21,7 +21,8 @@ _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF....WEBP|....ftyp|II\*\0|
 def read(data: bytes, name: str = "", limit: int | None = MAX_UPLOAD_BYTES) -> list[Document]:
     """The checked documents of a file, at least one. `left_out` in each says what was not ink.
 
-    `name` is only for messages. `limit` is in bytes, before and after unpacking; None lifts it.
+    `name` is only for messages. `limit` is in bytes, before and after unpacking; None lifts it, and also
+    the limit on the number of drawings.
     """
     with located(name):
         data = packed.unpack(packed.check_size(data, limit), limit)
@@ -30,7 +31,7 @@ def read(data: bytes, name: str = "", limit: int | None = MAX_UPLOAD_BYTES) -> l
         if first == b"<":
             return [clean(_read_xml(data))]
         if first in (b"{", b"["):
-            return _read_json(data)
+            return _read_json(data, None if limit is None else MAX_DOCUMENTS)
         if not first:
             raise _refusal("The file is empty.")
         if _PICTURE.match(data):
@@ -39,7 +40,7 @@ def read(data: bytes, name: str = "", limit: int | None = MAX_UPLOAD_BYTES) -> l
             raise _refusal("This is a PDF, which has no pen strokes.")
         if data.startswith(packed.ZIP):
             raise _refusal("This is a zip archive. Unpack it and open the ink files inside.")
-        raise _refusal("This kind of file is not known.")
+        raise _refusal("This kind of file is not known: it starts neither as JSON nor as XML does.")
 
 
 def _refusal(cause: str) -> InkError:
@@ -57,11 +58,13 @@ def _read_xml(data: bytes) -> Document:
     raise _refusal(f"This XML (<{root.tag[:40]}>) holds no ink.")
 
 
-def _read_json(data: bytes) -> list[Document]:
-    found = []
+def _read_json(data: bytes, most: int | None) -> list[Document]:
+    found: list[Document] = []
     for line, value in native.values(data):
         listed = isinstance(value, list)
         for place, item in enumerate(value if listed else [value]):
+            if len(found) == most:
+                raise InkError(f"The file has more than {most:,} drawings, which is the limit.")
             with located(f"item {place}" if listed else f"line {line}" if found else ""):
                 if excalidraw.owns(item):
                     item = excalidraw.read(item)

@@ -7,10 +7,11 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from recognition.ink.document import InkError
-from recognition.ink.validate import MAX_DEPTH, MAX_STROKES
+from recognition.ink.validate import MAX_DEPTH, MAX_STROKES, check_count
 
 MAX_ELEMENTS = 10 * MAX_STROKES
 """A stroke needs an element and its label a few more. Millions of empty ones would fit in an upload."""
+_MAX_ATTRIBUTES = 200
 
 
 class _Builder(TreeBuilder):
@@ -29,6 +30,7 @@ class _Builder(TreeBuilder):
                 f"The XML has more than {MAX_ELEMENTS:,} elements, which is the limit; "
                 f"a drawing may have {MAX_STROKES:,} strokes."
             )
+        check_count(len(attributes), _MAX_ATTRIBUTES, "attributes", "An XML element")
         return super().start(_local(tag), {_local(name): value for name, value in attributes.items()})
 
     def end(self, tag: str, /) -> Element:

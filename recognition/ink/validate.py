@@ -6,6 +6,7 @@ Keys that it does not know are kept, and a null stands for a missing key.
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -19,6 +20,8 @@ MAX_POINTS = 20_000
 """In a stroke."""
 MAX_UPLOAD_BYTES = 25 * 2**20
 """Of a file, before and after unpacking."""
+MAX_DOCUMENTS = 10_000
+"""In an uploaded file."""
 MAX_DEPTH = 32
 """Levels of JSON or XML."""
 MAX_SYMBOLS = 20_000
@@ -127,7 +130,7 @@ def _describe(value: object) -> str:
         return {None: "null", True: "true", False: "false"}[value]
     if isinstance(value, int | float):
         return "a number"
-    return {list: "a list", dict: "an object"}.get(type(value), f"a {type(value).__name__}")
+    return "an object" if isinstance(value, dict) else f"a {type(value).__name__}"
 
 
 def _list(value: object, what: str, limit: int, things: str) -> list[Any]:
@@ -197,7 +200,7 @@ def _text(value: object, what: str, limit: int = MAX_TEXT) -> str:
 
 
 def _label(value: object, what: str) -> str:
-    return _text(value, what).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", _text(value, what)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _name(value: object, what: str) -> str:
@@ -208,9 +211,9 @@ def _name(value: object, what: str) -> str:
 
 
 def _index(value: object, what: str) -> int:
-    if type(value) is not int or not 0 <= value < MAX_STROKES:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value < MAX_STROKES or value % 1:
         raise InkError(f"{what} must hold the indices of strokes, counted from 0.")
-    return value
+    return int(value)
 
 
 def _plain(value: Any, what: str, depth: int = 2) -> Any:

@@ -61,6 +61,8 @@ def test_every_encoding_gives_the_same_points(points):
         ("1,2 3,4", "lacks X or Y"),
         ("1 2 3 4 5 6 7 8", "no commas"),
         ("1e999 1", "too large"),
+        pytest.param("9" * 400 + " 1", "too large", id="digits"),
+        ('1e308 1,-1e308 1,1e308 1,"* 1', "too large"),
         ("1 1,nan nan", "not made of numbers"),
     ],
 )

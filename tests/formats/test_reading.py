@@ -84,6 +84,7 @@ def test_a_file_without_ink_is_told_what_is_accepted(data, cause):
         (f'{LINE}\n{LINE}\n{{"strokes": [{{"x": [NaN], "y": [1]}}]}}'.encode(), r"line 3: Stroke 0's x\[0\] is NaN"),
         (f"{LINE}\n{LINE[:-5]}".encode(), "not valid JSON at line 2"),
         (LINE.encode("latin-1"), "Save it as UTF-8"),
+        (b'{"strokes": []}' * 10_001, "more than 10,000 drawings"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"strokes": ' + b"9" * 5000 + b"}", "too many digits"),
         (b"<ink>" + b"<traceGroup>" * 100_000, "nested too deeply"),

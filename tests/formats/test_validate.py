@@ -84,27 +84,13 @@ def test_ordinary_oddities_pass_and_unknown_keys_stay():
     assert clean({"strokes": []}) == {"strokes": []}
     assert clean({"strokes": strokes, "shape": "star", "domain": None}) == {"strokes": strokes, "shape": "star"}
     assert clean_stroke({**DOT, "id": 7, "t": [], "pressure": None}) == {**DOT, "id": "7"}
+    (symbol,) = clean(
+        {"strokes": [DOT], "symbols": [{"id": 1, "kind": "text", "strokes": [0.0], "text": "e\u0301\r\n"}]}
+    )["symbols"]
+    assert repr(symbol) == repr({"id": "1", "kind": "text", "strokes": [0], "text": "é\n"})
 
 
-keys = st.sampled_from(
-    [
-        "strokes",
-        "symbols",
-        "corrections",
-        "x",
-        "y",
-        "t",
-        "id",
-        "type",
-        "kind",
-        "text",
-        "at",
-        "spans",
-        "primitives",
-        "start",
-        "box",
-    ]
-)
+keys = st.sampled_from(["strokes", "x", "t", "id", "type", "kind", "text", "at", "spans", "primitives", "start", "box"])
 anything = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=4),

@@ -37,9 +37,11 @@ def parse(text: str, alphabet: Collection[str]) -> Expression:
     """Raises `InkError` for a malformed expression, or one that would make a large automaton."""
     check_count(len(text), MAX_LENGTH, "characters", "The expression")
     named = has_names(alphabet)
+    # Anchors change nothing, since a whole word is always matched.
+    text = text.strip().removeprefix("^").removesuffix("" if "$" in alphabet else "$")
     tokens = re.findall(
         (r"\w+|" if named else "") + r"\^[*+]|" + _TOKEN,
-        text.strip().removeprefix("^").removesuffix("$" * ("$" not in alphabet)),
+        text,
     )
     tokens = [_SPELLINGS.get(token, token) for token in tokens if token not in ("·", "∘")]
     if not tokens:

@@ -1,9 +1,10 @@
 """Stepping through a word, testing a list of words, and comparing with a regular expression."""
 
+import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from recognition.domains.automaton import expression
 from recognition.domains.automaton.alphabet import EMPTY, join_word, split_word
@@ -72,15 +73,16 @@ def _typed(value: object, what: str) -> str:
     check_count(len(value), MAX_WORD, "characters", what)
     if not "".join(value.split()).isprintable():
         raise InkError(f"{what} has an unprintable character.")
-    return value
+    return unicodedata.normalize("NFC", value)
 
 
 def _live(machine: "NFA", symbols: list[str], budget: _Budget) -> Iterator[States]:
     """The live states before any input and after each symbol."""
     from automata.base.exceptions import RejectionException
 
+    # It only iterates over its input, so a list serves where symbols are names.
     with suppress(RejectionException):
-        for states in machine.read_input_stepwise(symbols):
+        for states in machine.read_input_stepwise(cast(str, symbols)):
             budget.spend(2 + len(states) + len(states) ** 2 // 20)
             yield frozenset(states)
 
@@ -140,7 +142,7 @@ def _compare(automaton: Automaton, text: object) -> dict[str, Any]:
     parsed = expression.parse(_typed(text, "The expression"), automaton["alphabet"])
     drawn, typed = _machine(automaton), NFA.from_regex(parsed.pattern, input_symbols=parsed.pattern_symbols)
     symbols = sorted({*automaton["alphabet"], *parsed.letters})
-    difference = _shortest_difference(drawn, typed, {symbol: parsed.letters.get(symbol) for symbol in symbols})
+    difference = _shortest_difference(drawn, typed, {symbol: parsed.letters.get(symbol, symbol) for symbol in symbols})
     if difference is None:
         message = f"The automaton accepts exactly the words of {parsed.reading}."
         return {"equivalent": True, "reading": parsed.reading, "message": message}
@@ -161,7 +163,7 @@ def _compare(automaton: Automaton, text: object) -> dict[str, Any]:
     }
 
 
-def _shortest_difference(drawn: "NFA", typed: "NFA", letters: dict[str, str | None]) -> tuple[list[str], bool] | None:
+def _shortest_difference(drawn: "NFA", typed: "NFA", letters: dict[str, str]) -> tuple[list[str], bool] | None:
     """Breadth first through pairs of live sets: the first in order of the shortest words, and if `drawn` accepts it."""
     budget = _Budget("Comparing these")
 
@@ -174,7 +176,7 @@ def _shortest_difference(drawn: "NFA", typed: "NFA", letters: dict[str, str | No
                 waiting.extend(machine.transitions.get(state, {}).get(EMPTY, ()))
         return frozenset(live)
 
-    def after(machine: "NFA", live: States, symbol: str | None) -> States:
+    def after(machine: "NFA", live: States, symbol: str) -> States:
         budget.spend(5 + len(live))
         return closed(machine, (end for state in live for end in machine.transitions.get(state, {}).get(symbol, ())))
 
