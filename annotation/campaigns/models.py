@@ -1,15 +1,16 @@
 """Campaigns, their ink and their votes. What must hold under races is a constraint here."""
 
 import secrets
+import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
-from django.db import models, transaction
+from django.db import connection, models, transaction
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
@@ -146,6 +147,10 @@ class Campaign(models.Model):
         return None if self.access == self.Access.INVITATION else reverse("campaigns:join", args=[self.key])
 
 
+_SQLITE_QUEUE = threading.Lock()
+"""SQLite's writers poll for its lock, and in a crowd an unlucky one times out. Here they wait their turn."""
+
+
 @contextmanager
 def locked(campaign_id: uuid.UUID) -> Iterator[Campaign]:
     """A transaction in which nobody else changes the campaign's tasks, leases or contributors.
@@ -153,7 +158,9 @@ def locked(campaign_id: uuid.UUID) -> Iterator[Campaign]:
     One lock, always taken first, means that two people cannot both take a task's last place, and that
     there is no deadlock. SQLite has no row locks, but its immediate transactions exclude each other.
     """
-    with transaction.atomic():
+    # Inside a transaction this thread has SQLite's lock already, and must not queue behind one that waits for it.
+    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _SQLITE_QUEUE if queues else nullcontext(), transaction.atomic():
         campaign = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).first()
         if campaign is None:
             raise Refusal("This campaign has been deleted.", 404)

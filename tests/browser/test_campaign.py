@@ -3,11 +3,13 @@
 import json
 import subprocess
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from annotation.campaigns import answers
 from annotation.campaigns.shapes import SHAPES
+from recognition.ink.geometry import points_of
 from tests.campaigns.cast import elbow, lines
 from tests.campaigns.live import LiveOrganiser
 from tests.processes import MANAGE, environment
@@ -77,13 +79,18 @@ def next_task(page, seen):
 
 
 def shape_shown(page, names):
-    """Which template is on the screen, told by its number of points."""
-    points = page.wait_for_selector(".markable .ink", state="attached").get_attribute("d").count("L") + 1
-    return next(name for name in names if len(SHAPES[name].stroke["x"]) == points)
+    """Which template is on the screen, told by its proportions."""
+    box = page.wait_for_selector(".markable .ink").bounding_box()
+
+    def misfit(name):
+        width, height = np.ptp(points_of(SHAPES[name].stroke), axis=0)
+        return abs(width / height - box["width"] / box["height"])
+
+    return min(names, key=misfit)
 
 
 def test_five_contributors_finish_a_campaign_whose_export_trains_a_model(visitor, organiser, tmp_path):
-    names = ["sail", "chair", "drop"]
+    names = ["sail", "heart", "ski-jump"]
     ink = tmp_path / "ink.jsonl"
     ink.write_bytes(lines({"id": name, "strokes": [SHAPES[name].stroke]} for name in names))
 
@@ -122,7 +129,7 @@ def test_five_contributors_finish_a_campaign_whose_export_trains_a_model(visitor
         while next_task(page, seen):
             name = shape_shown(page, names)
             # The fifth is wrong about one stroke, and is outvoted.
-            wrong = number == 4 and name == "chair"
+            wrong = number == 4 and name == "heart"
             mark(page, {"corners": [], "tangents": [], "stretches": ["curve"]} if wrong else SHAPES[name].answer, touch)
             button(page, "Submit").tap() if touch else page.keyboard.press("Enter")
         expect(page.locator(".code code")).to_have_text("C0DE")
