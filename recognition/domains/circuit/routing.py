@@ -109,6 +109,18 @@ def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: dict[str, Sta
                 path.reverse()
 
 
+def _line_up(net: Net, paths: list[list[complex]], unit: float) -> None:
+    """Where one stroke continues another, the later takes the earlier one's line, so that there is no step."""
+    for index, (wire, path) in enumerate(zip(net["wires"], paths, strict=True)):
+        for side, joint in enumerate(wire["ends"]):
+            if joint and joint["to"] == "wire" and joint["wire"] < index:
+                end, inner = -side, 1 - 3 * side
+                place, along = _nearest(path[end], paths[joint["wire"]])
+                parallel = abs((direction(path[end] - path[inner]) / along).imag) < 0.01
+                if parallel and abs(((path[end] - place) / along).imag) < 1.5 * SNAP * unit:
+                    path[end], path[inner] = _onto(path[end], place, along), _onto(path[inner], place, along)
+
+
 def _attach_to_wires(net: Net, paths: list[list[complex]], unit: float) -> list[tuple[int, int, complex]]:
     """Returns the two wires and the place of each meeting."""
     meetings, settled, met = [], set(), set()
@@ -170,6 +182,7 @@ def route(circuit: Circuit, stamps: dict[str, Stamp]) -> Routes:
     for net in circuit["nets"]:
         lines = [np.array([complex(*point) for point in wire["path"]]) for wire in net["wires"]]
         paths = [_distinct(_squared(simplified(line, WOBBLE * unit), unit), unit) for line in lines]
+        _line_up(net, paths, unit)
         _attach_to_gates(net, paths, stamps, unit)
         paths = [_distinct(path, unit) for path in paths]
         meetings = _attach_to_wires(net, paths, unit)
