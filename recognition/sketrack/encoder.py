@@ -19,6 +19,8 @@ LINKS = ("same", "source", "target", "owner", "joins")
 label's owner, or of another arrow with the same target."""
 SAME, SOURCE, TARGET, OWNER, JOINS = range(len(LINKS))
 HEADS = 4
+SMOOTHING = 0.001
+"""Training gives every wrong answer this much probability."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import torch
 from scipy.special import expit, log_softmax, softmax
 
 from recognition.ink.geometry import Floats
-from recognition.sketrack.encoder import SAME, Encoder
+from recognition.sketrack.encoder import SAME, SMOOTHING, Encoder
 from recognition.sketrack.features import build_graph
 from recognition.sketrack.neighbours import Indices, Samples, shortlist
 
@@ -56,10 +56,11 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
     place, names = known.index(domain), encoder.domains[domain]
     neighbours, real = graph.neighbours.cpu().numpy(), graph.real.cpu().numpy()
     links = array(logits.links[:, :, place])
+    kinds = np.maximum(softmax(array(logits.kinds[:, place, : len(names)]), axis=1) - SMOOTHING, SMOOTHING / 50)
     return Opinion(
         domain,
         names,
-        softmax(array(logits.kinds[:, place, : len(names)]), axis=1),
+        kinds / kinds.sum(axis=1, keepdims=True),
         _affinity(neighbours, real, links[..., SAME].clip(-SUREST, SUREST)),
         neighbours,
         expit(links) * real[..., None],

@@ -12,7 +12,7 @@ from torch.nn import functional as F
 from torch.utils.data import DataLoader
 
 from recognition.ink.document import OTHER, TEXT
-from recognition.sketrack.encoder import Encoder, Logits
+from recognition.sketrack.encoder import SMOOTHING, Encoder, Logits
 from recognition.sketrack.features import Graph, build_graph
 from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
@@ -65,12 +65,12 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
         known & arrow & (target != UNKNOWN)[near] & ~same,
     ]
     links = logits.links[rows, :, domain]
-    errors = F.binary_cross_entropy_with_logits(links, torch.stack(truth, dim=2) * 0.998 + 0.001, reduction="none")
+    smoothed = torch.stack(truth, dim=2) * (1 - 2 * SMOOTHING) + SMOOTHING
+    errors = F.binary_cross_entropy_with_logits(links, smoothed, reduction="none")
     kinds = logits.kinds[rows, domain].log_softmax(dim=1)
     # Smoothed over the domain's own kinds only.
-    kind_errors = -0.99 * kinds.gather(1, kind.clamp(min=0)[:, None])[:, 0] - 0.001 * (
-        kinds * ~encoder.absent[domain]
-    ).sum(1)
+    right, every = kinds.gather(1, kind.clamp(min=0)[:, None])[:, 0], (kinds * ~encoder.absent[domain]).sum(dim=1)
+    kind_errors = -(1 - 10 * SMOOTHING) * right - SMOOTHING * every
     tail = F.binary_cross_entropy_with_logits(logits.tail, batch["tail"].clamp(min=0).float(), reduction="none")
     return {
         "kind": _mean(kind_errors, weight * (kind >= 0)),
