@@ -101,9 +101,13 @@ def test_pressure_shows_only_when_it_is_wanted(sheet):
     assert sheet.is_inked(400, 305)
 
 
-def test_a_dot_is_ink(sheet):
+def test_a_dot_is_ink_unless_the_click_closes_the_menu(sheet):
+    sheet.button("Menu").click()
+    sheet.page.mouse.click(600, 300)
+    expect(sheet.button("Settings")).to_be_hidden()
     sheet.page.mouse.click(400, 300)
     sheet.recognised()
+    assert len(sheet.ink) == 1
     assert sheet.is_inked(400, 300)
 
 

@@ -84,7 +84,8 @@ export class Pointers {
     // Only a pointer that the browser itself tracks can be captured.
     if (event.isTrusted) this.#surface.setPointerCapture(event.pointerId);
     const first = this.#sample(event);
-    const gesture = this.#tools.start(this.#toolFor(event), first, event);
+    const leaving = document.querySelector(":popover-open, :is(input, textarea):focus") !== null;
+    const gesture = this.#tools.start(this.#toolFor(event), first, event, leaving);
     this.#surface.focus({ preventScroll: true });
     this.#press = { id: event.pointerId, type: event.pointerType, gesture, first, last: first, reach: 0 };
     this.#session.busy = true;

@@ -33,8 +33,14 @@ export class Tools {
     this.#finder = finder;
   }
 
-  /** @param {Tool} tool @param {Sample} first @param {PointerEvent} event @returns {Gesture} */
-  start(tool, first, { shiftKey, pointerType }) {
+  /**
+   * @param {Tool} tool
+   * @param {Sample} first
+   * @param {PointerEvent} event
+   * @param {boolean} leaving The press closes a menu or leaves a field, so a mere tap is not meant as a dot.
+   * @returns {Gesture}
+   */
+  start(tool, first, { shiftKey, pointerType }, leaving) {
     const session = this.#session;
     const touch = pointerType === "touch";
     const cornered = session.drawing.strokes.get(session.cornering ?? "");
@@ -46,7 +52,7 @@ export class Tools {
       const gesture = reattaching(session, first, arrow, mark.key === "source" ? "source" : "target");
       return withTap(gesture, () => this.#doubleTap(first, touch));
     }
-    if (tool === "pen") return this.#pen(first, mark, touch);
+    if (tool === "pen") return this.#pen(first, mark, touch, leaving || session.selection.size > 0);
     if (tool === "eraser") return erasing(session, first);
     if (tool === "text") return withTap(panning(session, first), () => this.#type(first.world, touch));
     const before = session.selection;
@@ -64,10 +70,9 @@ export class Tools {
     if (this.#smudge && time - this.#smudge.time < SMUDGE_MS) this.#session.history.retract(this.#smudge.step);
   }
 
-  /** @param {Sample} first @param {Mark | undefined} mark @param {boolean} touch */
-  #pen(first, mark, touch) {
+  /** @param {Sample} first @param {Mark | undefined} mark @param {boolean} touch @param {boolean} dismissing */
+  #pen(first, mark, touch, dismissing) {
     const session = this.#session;
-    const dismissing = session.selection.size > 0;
     session.select([]);
     return drawing(session, first, (stroke, tap) => {
       const idle = first.time - this.#wroteAt;

@@ -39,7 +39,7 @@ async function importFiles(files) {
       reports.push(["error", reason(error)]);
     }
   }
-  reloadWith(reports);
+  (reports.some(([style]) => style === "success") ? reloadWith : show)(reports);
 }
 
 /** @param {string} title @param {Node} content @param {string} verb @param {() => void} act */

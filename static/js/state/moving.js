@@ -9,7 +9,7 @@ import { arrowWarp, elastic, isStraight } from "./stretch.js";
 /** @import { Session } from "./session.js" */
 /** @import { Ends, Warp } from "./stretch.js" */
 
-/** @typedef {{ink: Placed[], source: Placed[], target: Placed[], labels: string[]}} Link */
+/** @typedef {{ink: Placed[], source: Placed[], target: Placed[], labels: string[], path?: XY[]}} Link */
 /** @typedef {{ink: Placed[], labels: string[], link?: Link, warp: (by: XY) => Warp}} Bend */
 
 /** A wire's end or a bubble belongs to a gate within this share of the gate's diagonal. */
@@ -45,6 +45,7 @@ function linksOf({ diagram, drawing }) {
       source: drawing.pick(diagram.part(arrow.source)?.ids ?? []),
       target: drawing.pick(diagram.part(arrow.target)?.ids ?? []),
       labels: diagram.labelsOf(arrow).flatMap((label) => label.ids),
+      path: diagram.isCurrent(arrow) ? arrow.path : undefined,
     }));
   // An arrow that the last move bent has new ink, which no result knows yet when nudging or offline.
   for (const { type, strokes, source = [], target = [] } of drawing.corrections.values()) {
@@ -73,12 +74,12 @@ function rim(node, toward) {
 
 /** @param {Link} link @param {boolean} tipMoves Otherwise the tail does. @returns {Bend} */
 function bendArrow(link, tipMoves) {
-  const { ink, source, target, labels } = link;
+  const { ink, source, target, labels, path } = link;
   const points = samplesOf(ink);
   /** @type {Ends} */
   const from = {
-    tail: cheapest(points, (point) => gapTo(source, point)),
-    tip: cheapest(points, (point) => gapTo(target, point)),
+    tail: path?.at(0) ?? cheapest(points, (point) => gapTo(source, point)),
+    tip: path?.at(-1) ?? cheapest(points, (point) => gapTo(target, point)),
   };
   const straight = isStraight(ink, from);
   /** @param {Ends} ends */

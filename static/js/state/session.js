@@ -53,6 +53,8 @@ export class Session extends Emitter {
   busy = false;
   /** @type {Wet} */
   wet = {};
+  /** The result that `diagram` was made from. @type {unknown} */
+  #shown = null;
 
   /** @param {{domains: Record<string, DomainKinds>, readOnly?: boolean, frozenInk?: boolean, limits?: {strokes: number, points: number}}} options */
   constructor({ domains, readOnly = false, frozenInk = false, limits = { strokes: Infinity, points: Infinity } }) {
@@ -155,9 +157,6 @@ export class Session extends Emitter {
     this.diagram = new Diagram(this.drawing, this.domains);
     this.emit("diagram");
   }
-
-  /** @type {unknown} */
-  #shown = null;
 
   #dropErased() {
     if (!this.selection.size) return;

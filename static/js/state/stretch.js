@@ -55,10 +55,10 @@ function shaftOf(lines) {
 /** @param {Line[]} lines An arrow's strokes. @param {Ends} ends */
 export function isStraight(lines, { tail, tip }) {
   const chord = lineOf([tail, tip]);
-  const slack = 0.15 * distance(tail, tip);
+  const slack = 0.08 * distance(tail, tip);
   const offLine = pointsOf(shaftOf(lines)).filter((point) => nearest(chord, point).gap > slack);
   // A barb drawn with the shaft is no bend.
-  return offLine.every((point) => distance(point, tip) < 3 * slack);
+  return offLine.every((point) => distance(point, tip) < 4 * slack);
 }
 
 /**

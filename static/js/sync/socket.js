@@ -32,7 +32,9 @@ export class SocketBackend extends Emitter {
   /** The sizes of the edits that were sent on this socket and await their answer. @type {Map<string, number>} */
   #sent = new Map();
   #heard = 0;
+  #pinged = 0;
   #attempts = 0;
+  #timeouts = 0;
   #retry = 0;
   #relayed = { id: "", points: 0, time: 0 };
   /** @type {Map<string, number>} */
@@ -107,23 +109,21 @@ export class SocketBackend extends Emitter {
     this.#retry = setTimeout(() => this.#connect(), delay * (0.5 + Math.random()));
   }
 
-  #pinged = 0;
-
   #watch() {
     const now = performance.now();
     if (!this.#socket || now - this.#heard < PING_MS) return;
+    // A very slow line may need longer for one large message, so each open socket gets more time than the last.
+    const open = this.#socket.readyState === WebSocket.OPEN;
+    const patience = (SILENCE_MS - PING_MS) * (open ? 1 + this.#timeouts : 1);
     // Silence counts from a ping, since a hidden tab's timers may sleep for a minute.
     if (this.#pinged <= this.#heard) {
       this.#pinged = now;
-      if (this.connection === "online") this.#send({ type: "ping" });
-    } else if (now - this.#pinged > (SILENCE_MS - PING_MS) * (1 + this.#timeouts)) {
-      // A very slow line may need longer for one large message, so each try gets more time than the last.
-      this.#timeouts = Math.min(this.#timeouts + 1, 5);
+      this.#send({ type: "ping" });
+    } else if (now - this.#pinged > patience) {
+      if (open) this.#timeouts++;
       this.#lost();
     }
   }
-
-  #timeouts = 0;
 
   /** @param {object} message */
   #send(message) {

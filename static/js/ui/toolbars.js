@@ -127,7 +127,8 @@ export function legend(session) {
     for (const each of points) each.hidden = !session.settings.values.points && !session.cornering;
   };
   session.settings.on("change", update);
-  session.on("change diagram", update);
+  session.on("change", update);
+  session.drawing.on("ink", update);
   update();
   return element;
 }
