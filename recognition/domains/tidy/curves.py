@@ -28,6 +28,8 @@ APART = 32.0
 TIKZ_PULL = 0.3915
 """The share of the chord at which TikZ puts a bend's controls. Using the same makes its export agree."""
 _LOOP_SPREAD = cmath.rect(1, math.radians(24))
+_LEAST_BEND = 10.0
+"""Degrees. A lone arrow that bends no more was meant to be straight."""
 _MOST_BEND = 80.0
 
 
@@ -89,13 +91,15 @@ def _spread(group: list[Edge]) -> None:
     """Parts the arrows between two nodes, keeping their order from side to side."""
     signs = {edge: 1 if edge.source is group[0].source else -1 for edge in group}
     bends = sorted(((edge.bend or 0) * signs[edge], place) for place, edge in enumerate(group))
+    if len(group) == 1 and abs(bends[0][0]) <= _LEAST_BEND:
+        group[0].bend = 0
+        return
     spread = [bends[0][0]]
     for bend, _ in bends[1:]:
         spread.append(max(bend, spread[-1] + APART))
     back = (sum(spread) - sum(bend for bend, _ in bends)) / len(group)
-    if len(group) == 2 and spread[0] - back < 0 < spread[1] - back < 2.5 * (back - spread[0]) < 6.25 * (
-        spread[1] - back
-    ):
+    # A pair that bows both ways by similar amounts becomes symmetric.
+    if len(group) == 2 and 0.4 * (spread[1] - back) < back - spread[0] < 2.5 * (spread[1] - back):
         back = (spread[0] + spread[1]) / 2
     for bend, (_, place) in zip(spread, bends, strict=True):
         group[place].bend = clamp(round(bend - back), -90, 90) * signs[group[place]]

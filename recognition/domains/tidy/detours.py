@@ -14,7 +14,10 @@ _MOST_DETOURS = 6
 def blocker(edge: Edge, obstacles: Grid[Node]) -> tuple[Node, int] | None:
     """A node that the route runs into, and the segment that does. A frame round an end is no obstacle."""
     points = edge.points
-    for node in obstacles.meeting(Rect.around(points).grown(_TOUCHING)):
+    # The box round an elbow may hold half the drawing, and those round its runs hold little.
+    parts = [list(run) for run in pairwise(points)] if edge.square else [points]
+    near = (node for part in parts for node in obstacles.meeting(Rect.around(part).grown(_TOUCHING)))
+    for node in dict.fromkeys(near):
         if node in edge.ends or node.contains(points[0], _TOUCHING) or node.contains(points[-1], _TOUCHING):
             continue
         rect = node.rect.grown(_TOUCHING)

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ class Grid(Generic[T]):
         """In the order of adding. `most` bounds the work where things are piled on one spot."""
         cells = self._covered(rect, len(self._items) // 4)
         if cells is None:
-            return [item for own, item in self._items if own.meets(rect)][:most]
+            return list(islice((item for own, item in self._items if own.meets(rect)), most))
         near = {index for cell in cells for index in self._cells.get(cell, ())[:most]}.union(self._large[:most])
         return [self._items[index][1] for index in sorted(near) if self._items[index][0].meets(rect)][:most]
 
