@@ -32,11 +32,11 @@ def free_port():
 
 def until(look, what, seconds=PATIENCE):
     """The first true value of `look()`."""
-    give_up = time.monotonic() + seconds
+    started = time.monotonic()
     while not (found := look()):
-        if time.monotonic() > give_up:
+        if (waited := time.monotonic() - started) > seconds:
             raise TimeoutError(f"Waited {seconds} s for {what}")
-        time.sleep(0.1)
+        time.sleep(min(0.05 + waited / 20, 1))
     return found
 
 

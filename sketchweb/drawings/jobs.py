@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Now
 
 import recognition
@@ -38,15 +38,10 @@ KEPT_BYTES = 16 * 2**20
 _UNCLAIMED = Q(claimed_until=None) | Q(claimed_until__lt=Now())
 
 
-def job_for(drawing_id: Any, new_ink: bool = False) -> dispatch.Job:
-    if new_ink:
-        return dispatch.Job.of(dispatch.STROKES, analyse_new_strokes, drawing_id)
-    return dispatch.Job.of(dispatch.DIAGRAMS, recognise, drawing_id)
-
-
 def prompt(drawing_id: Any, new_ink: bool = False) -> None:
     """Ask for a result of the newest revision. Call it after the commit."""
-    dispatch.backend().submit(job_for(drawing_id, new_ink))
+    queue, function = (dispatch.STROKES, analyse_new_strokes) if new_ink else (dispatch.DIAGRAMS, recognise)
+    dispatch.backend().submit(dispatch.Job.of(queue, function, drawing_id))
 
 
 def seconds_for(strokes: int) -> float:
@@ -103,11 +98,19 @@ def explain(error: BaseException, seconds: float) -> str:
     return "Recognition failed on this drawing. The server's log has the details."
 
 
+def _unchanged(drawing: Drawing) -> QuerySet[Drawing]:
+    """Its row, if nothing has been settled since it was read."""
+    return Drawing.objects.filter(
+        pk=drawing.pk, settled_revision=drawing.settled_revision, generation=drawing.generation
+    )
+
+
 def _claim(drawing: Drawing, seconds: float) -> bool:
     """Two workers may get jobs for one drawing. The loser leaves: the winner looks again when it has finished."""
-    unchanged = Drawing.objects.filter(_UNCLAIMED, pk=drawing.pk, settled_revision=drawing.settled_revision)
     return bool(
-        unchanged.update(
+        _unchanged(drawing)
+        .filter(_UNCLAIMED)
+        .update(
             claimed_by=runtime.state.name,
             claimed_until=Now() + timedelta(seconds=seconds + runtime.GRACE_SECONDS),
             attempts=F("attempts") + 1,
@@ -120,8 +123,8 @@ def _claim(drawing: Drawing, seconds: float) -> bool:
 def _settle(
     drawing: Drawing, *, result: Result | None = None, domain: str = "", failure: str = "", rest: bool = False
 ) -> None:
-    now = Drawing.objects.select_for_update().filter(pk=drawing.pk, claimed_by=runtime.state.name).first()
-    # A worker that was taken for dead has lost its claim, and its result may be older than the stored one.
+    # A worker that was taken for dead may still finish, unless another has taken over and may have a newer result.
+    now = _unchanged(drawing).filter(claimed_by__in=[runtime.state.name, ""]).select_for_update().first()
     if now is None:
         return
     room = push.drawing_room(drawing.pk)

@@ -21,6 +21,7 @@ from sketchweb.drawings.models import UNTITLED, Drawing
 
 _BYTES_A_POINT = 60
 _SEARCH_WORDS = 12
+_EDITS_A_QUERY = 1000
 
 
 def search(user_id: int | None, query: str = "", binned: bool = False) -> QuerySet[Drawing]:
@@ -42,14 +43,23 @@ def commit(drawing_id: Any, author_id: int, changes: Sequence[Change]) -> log.Re
 
 def create(owner: User, title: str = "", document: Document | None = None) -> Drawing:
     """A new drawing, with the ink, domain and corrections of `document` if there is one."""
-    rates.NEW_DRAWINGS.spend(owner.pk)
-    changes = [clean_edit({"id": f"i{n}", **change}) for n, change in enumerate(_changes(document))] if document else []
+    return create_all(owner, [(title, document or {"strokes": []})])[0]
+
+
+def create_all(owner: User, titled: Sequence[tuple[str, Document]]) -> list[Drawing]:
+    """All or none. They are checked before the transaction, in which SQLite lets nobody else write."""
+    logs = []
+    for _, document in titled:
+        rates.NEW_DRAWINGS.spend(owner.pk)
+        logs.append([clean_edit({"id": f"i{n}", **change}) for n, change in enumerate(_changes(document))])
     with transaction.atomic():
-        drawing = Drawing.objects.create(owner=owner, title=title.strip()[:200] or UNTITLED)
-        for start in range(0, len(changes), 1000):
-            commit(drawing.pk, owner.pk, changes[start : start + 1000])
-    drawing.refresh_from_db()
-    return drawing
+        drawings = [Drawing.objects.create(owner=owner, title=title.strip()[:200] or UNTITLED) for title, _ in titled]
+        for drawing, changes in zip(drawings, logs, strict=True):
+            for start in range(0, len(changes), _EDITS_A_QUERY):
+                commit(drawing.pk, owner.pk, changes[start : start + _EDITS_A_QUERY])
+    for drawing in drawings:
+        drawing.refresh_from_db()
+    return drawings
 
 
 def duplicate(drawing: Drawing, owner: User) -> Drawing:

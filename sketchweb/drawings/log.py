@@ -54,6 +54,8 @@ def append(drawing_id: Any, author_id: int, changes: Sequence[Change]) -> Receip
         if change["id"] not in known:
             known[change["id"]] = drawing.revision = drawing.revision + 1
             body = to_json(change)
+            if len(body) > MAX_MESSAGE_BYTES:
+                raise InkError(f"The edit {change['id']} is too large; the limit is {MAX_MESSAGE_BYTES >> 20} MiB.")
             drawing.log_bytes += len(body)
             _apply(drawing, change)
             receipt.adds_ink |= change["op"] == "add"

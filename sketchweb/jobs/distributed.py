@@ -5,6 +5,7 @@ import os
 import queue
 import threading
 import time
+from contextlib import suppress
 from typing import Any
 
 import django
@@ -41,8 +42,9 @@ app.conf.update(
         "global_keyprefix": "sketchweb.",
         "queue_order_strategy": "priority",
         "socket_connect_timeout": 2,
-        # Redis would hand a long training job to a second worker after the default hour.
-        "visibility_timeout": 7 * 24 * 3600,
+        # Keep acknowledgements inside the worker. One that fails to reach Redis, as during its restart, holds
+        # the worker's only slot for ever; and Redis would give a training job to a second worker after an hour.
+        "ack_emulation": False,
     },
 )
 _redis = redis.Redis.from_url(settings.REDIS_URL, socket_connect_timeout=2, socket_timeout=5)
@@ -66,7 +68,8 @@ def run_job(queue: str, function: str, argument: str) -> None:
     from sketchweb.jobs import runtime
 
     job = Job(queue, function, argument)
-    _redis.delete(_mark(job))
+    with suppress(redis.RedisError):
+        _redis.delete(_mark(job))
     runtime.run(job)
 
 

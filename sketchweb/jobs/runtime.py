@@ -20,7 +20,7 @@ from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
 import recognition
-from recognition.model import DamagedModelError, Model, choose_device
+from recognition.model import Model, choose_device
 from sketchweb.database import reconnecting
 from sketchweb.jobs import bundles
 from sketchweb.jobs.dispatch import Job
@@ -133,7 +133,7 @@ def _load(version: str | None) -> Model:
     if (device := choose_device(None if settings.DEVICE == "auto" else settings.DEVICE)) != "cpu":
         try:
             return _tried(recognition.load_model(folder, device, version))
-        except (RuntimeError, DamagedModelError) as error:
+        except Exception as error:
             # A card that is full, or too old for this torch, fails only once it is used.
             log.warning("CUDA cannot be used, so this worker falls back to the CPU", extra={"error": str(error)})
     return _tried(recognition.load_model(folder, "cpu", version))

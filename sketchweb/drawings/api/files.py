@@ -3,7 +3,6 @@
 from pathlib import PurePath
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -88,14 +87,12 @@ class Import(FileView):
     def post(self, request: Request) -> Response:
         """Make a drawing of each document in an ink file."""
         name, documents = self.read(request, DRAWINGS_AN_IMPORT)
-        owner, version = visitor(request), bundles.active_version()
-        with transaction.atomic():
-            drawings = [
-                library.create(
-                    owner, _title(document, name, number, len(documents)), formats.keep_labels(document, version)
-                )
-                for number, document in enumerate(documents, 1)
-            ]
+        version = bundles.active_version()
+        titled = [
+            (_title(document, name, number, len(documents)), formats.keep_labels(document, version))
+            for number, document in enumerate(documents, 1)
+        ]
+        drawings = library.create_all(visitor(request), titled)
         left_out = list(dict.fromkeys(note for document in documents for note in document.get("left_out", [])))
         described = shapes.DrawingSerializer(drawings, many=True, context={"request": request}).data
         return Response({"drawings": described, "left_out": left_out}, 201)

@@ -1,5 +1,6 @@
 import errno
 import os
+import resource
 import socket
 import sys
 from argparse import ArgumentParser
@@ -70,10 +71,17 @@ class Command(BaseCommand):
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         hint = " Choose another with --port or PORT." if getattr(error, "errno", 0) == errno.EADDRINUSE else ""
         raise CommandError(f"Cannot listen on {host}, port {port}: {error}.{hint}") from None
+    # Connections inherit this. Without it an `ack` may wait 40 ms behind the `edits` before it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Each socket is a file, and the usual soft limit is 1,024.
+    with suppress(ValueError, OSError):
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    return listener
 
 
 def _url_host(host: str) -> str:
