@@ -7,7 +7,7 @@ from recognition.ink.document import Reading
 from recognition.text.agreement import chances
 from recognition.text.search import Guess
 
-READINGS = 5
+READINGS = 6
 TEMPERATURE = 1.2
 """Above 1, as the network is surer of itself than it should be."""
 COVERAGE = 0.5

@@ -50,7 +50,7 @@ class _Block:
         fewest = min(upper.sum(), lower.sum())
         if dashes or small <= (0.5 if fewest < 3 else 0.22) * max(large, self.letter):
             return False
-        if fewest == 1 and small < 0.35 * (self.bottom - self.top)[upper | lower].max():
+        if fewest < 3 and small < 0.35 * (self.bottom - self.top)[upper | lower].max():
             return False
         above, below = (np.average(self.middle[side], weights=self.ink[side]) for side in sides)
         lefts, rights = [self.left[side].min() for side in sides], [self.right[side].max() for side in sides]

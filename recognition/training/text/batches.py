@@ -17,7 +17,7 @@ from recognition.training.text.strings import Strings
 
 ROW_FRAMES = 112
 """Room for about 20 characters. Attention is local, so longer lines are read as well."""
-WORDS, CHARACTERS = 0.44, 0.24
+WORDS, CHARACTERS = 0.3, 0.48
 """Shares of real words and of single characters. The other lines are composed."""
 CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}
 
@@ -29,7 +29,7 @@ class Batches(IterableDataset[Batch]):
         self.hands, self.rows, self.seed = hands, rows, seed
         self.singles = [character for character in hands.characters if character not in SPELLINGS]
         # Between the corpus's own frequencies and equal ones, so that rare signs are learnt too.
-        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.6))]
+        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.8))]
 
     def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()

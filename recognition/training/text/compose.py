@@ -8,7 +8,7 @@ import numpy as np
 from recognition.ink.geometry import Points
 from recognition.training.text.generated import SPELLINGS
 from recognition.training.text.hands import FLAT, Hand, Hands, Piece, zone_of
-from recognition.training.text.strings import OVERBAR, REAL_WORD, SUBSCRIPT
+from recognition.training.text.strings import OVERBAR, POWER, REAL_WORD, SUBSCRIPT
 
 Line = tuple[str, list[Points]]
 
@@ -17,17 +17,22 @@ def compose(template: str, hands: Hands, rng: random.Random) -> Line:
     """The text and strokes of a string from `Strings`. What the writer never wrote is borrowed, or else skipped."""
     hand = rng.choice(hands.printers)
     gap = rng.uniform(0.05, 0.6)
-    loose = gap + rng.uniform(0, 0.35)
-    space = loose + rng.uniform(0.5, 1.3)
+    loose = gap + rng.uniform(0, 0.5)
+    space = loose + rng.uniform(0.4, 1.7)
     narrowing, unsteadiness = math.exp(rng.gauss(-0.05, 0.14)), rng.uniform(0.03, 0.13)
     small, drop = rng.uniform(0.4, 0.85), rng.uniform(0.15, 0.85)
     joining = rng.random() < 0.12
     wordy = hand if hand.words or not hands.wordy else rng.choice(hands.wordy)
     text, x, baseline, lowered = "", 0.0, 0.0, False
+    raised, signs = False, math.exp(rng.gauss(0.08, 0.22))
     strokes: list[Points] = []
     for character in template:
         if character == SUBSCRIPT:
             lowered = True
+            continue
+        if character == POWER:
+            text += "^"
+            raised = True
             continue
         if character == OVERBAR:
             if strokes:
@@ -40,15 +45,20 @@ def compose(template: str, hands: Hands, rng: random.Random) -> Line:
             continue
         piece, unit = _choose(character, hand, wordy, hands, rng)
         if piece is None:
+            text, raised = text.removesuffix("^") if raised else text, False
             continue
         bottom, top = zone_of(piece.text)
         # Characters written alone vary in size far more than they do in a line.
         excess = piece.size / unit / (top - bottom)
         height = (top - bottom) * min(max(excess, 0.5), 1.8) ** 0.6 * math.exp(rng.gauss(0, unsteadiness))
+        if character in "+-=<>≤≥*":
+            height *= signs
         if character == ".":
             height *= rng.random()
         middle = (top + bottom) / 2 if bottom or character in FLAT else height / 2
-        if lowered:
+        if raised:
+            height, middle, raised = height * small, rng.uniform(1.3, 2.1), False
+        elif lowered:
             height, middle = height * small, middle * small - drop
         scale = height / piece.size
         joined = joining and text[-1:].islower() and character.islower() and rng.random() < 0.7

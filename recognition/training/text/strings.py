@@ -1,7 +1,8 @@
 """Random strings of the kinds that label diagrams.
 
 They teach the network what may stand beside what, and keep it from expecting English everywhere.
-In a string, SUBSCRIPT lowers the rest of its word and OVERBAR puts a bar over the word before it.
+In a string, SUBSCRIPT lowers the rest of its word, POWER raises the next character, and OVERBAR
+puts a bar over all that is before it.
 """
 
 import random
@@ -9,7 +10,7 @@ import string
 
 from recognition.text.words import read_levels
 
-SUBSCRIPT, OVERBAR = "↓", "‾"
+SUBSCRIPT, POWER, OVERBAR = "↓", "↑", "‾"
 REAL_WORD = "□"
 """Stands for any word that the writer really wrote."""
 
@@ -61,6 +62,10 @@ class Strings:
         rng, chance = self.rng, self.rng.random()
         if chance < 0.33:
             return self.number()
+        if chance < 0.36:
+            return self.letter() + POWER + rng.choice("22223n")
+        if chance < 0.39:
+            return rng.choice("23456789") + self.letter().lower()
         if chance < 0.75 or depth > 1:
             return self.name()
         inner = self.expression(depth + 1, "")
