@@ -18,23 +18,13 @@ from tests.processes import PATIENCE, ROOT, Server
 
 # The listener is on the window, so it runs after the editor's, and its animation frame after the editor's too.
 WATCH = """() => {
-  window.timings = { pointermove: [], pointerup: [] };
-  for (const type in timings) {
-    let began;
-    addEventListener(type, () => { began = performance.now(); }, true);
-    addEventListener(type, (event) => {
-      const handled = performance.now() - began;
-      requestAnimationFrame(() => timings[type].push([performance.now() - event.timeStamp, handled + frameWork]));
-    });
-  }
-  let frameWork = 0;
-  const request = requestAnimationFrame.bind(window);
-  window.requestAnimationFrame = (callback) => request((time) => {
-    const began = performance.now();
-    callback(time);
-    frameWork = performance.now() - began;
+  window.delays = [];
+  addEventListener("pointermove", ({ timeStamp }) => {
+    requestAnimationFrame(() => delays.push(performance.now() - timeStamp));
   });
 }"""
+NEXT_FRAME = "new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))"
+SAMPLES = 30
 
 
 def _tiled(count: int) -> list[dict[str, Any]]:
@@ -50,33 +40,49 @@ def _tiled(count: int) -> list[dict[str, Any]]:
     return strokes
 
 
+def _busy(sheet: Sheet) -> float:
+    """The CPU time of the page's main thread so far, in milliseconds, once the next frame is drawn."""
+    sheet.get(NEXT_FRAME)
+    metrics = sheet.devtools.send("Performance.getMetrics")["metrics"]
+    return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
+
 def _measure(sheet: Sheet, url: str, count: int, pen_strokes: int) -> str:
     sheet.open(url)
     if count:
         drawings = sheet.page.evaluate(
-            """async (json) => {
+            """async (text) => {
               const { requestJson } = await import("/static/js/lib/http.js");
               const { csrf } = JSON.parse(document.getElementById("config").textContent);
-              return (await requestJson("/api/import", { csrf, json })).drawings;
+              return (await requestJson("/api/import", { csrf, file: new File([text], "tiled.json") })).drawings;
             }""",
-            {"domain": "flowchart", "strokes": _tiled(count)},
+            json.dumps({"domain": "flowchart", "strokes": _tiled(count)}),
         )
         sheet.open(f"{url}/d/{drawings[0]['id']}/").recognised()
     sheet.page.wait_for_timeout(2000)
     sheet.page.evaluate(WATCH)
+    sheet.devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    moves, lifts = [], []
     for stroke in tqdm(range(pen_strokes), desc=f"{count} strokes", leave=False):
-        x, y = 200 + 37 * (stroke % 24), 250 + 90 * (stroke % 4)
-        sheet.pen_stroke(*[(x + 3 * i, y + 30 * math.sin(i / 8)) for i in range(40)])
-    moves, lifts = (np.array(sheet.get(f"timings.{name}")) for name in ("pointermove", "pointerup"))
-    cells = [np.percentile(column, [50, 95]) for column in (moves[:, 0], moves[:, 1], lifts[:, 1])]
+        x, y = 200 + 110 * (stroke % 8), 250 + 90 * (stroke % 5)
+        points = [(x + 3 * i, y + 30 * math.sin(i / 8)) for i in range(SAMPLES + 1)]
+        began = _busy(sheet)
+        sheet.pen("Pressed", points[0])
+        for point in points[1:]:
+            sheet.pen("Moved", point)
+        moved = _busy(sheet)
+        sheet.pen("Released", points[-1])
+        moves.append((moved - began) / SAMPLES)
+        lifts.append(_busy(sheet) - moved)
+    cells = [np.percentile(column, [50, 95]) for column in (sheet.get("delays"), moves, lifts)]
     return f"| {count:,} | " + " | ".join(f"{median:.1f} / {high:.1f}" for median, high in cells) + " |"
 
 
-def run(strokes: int = 5000, pen_strokes: int = 20) -> str:
+def run(strokes: int = 5000, pen_strokes: int = 12) -> str:
     rows = [
         "Milliseconds, median / 95th percentile. A frame at 60 Hz is 16.7.",
         "",
-        "| Strokes | Pen event to ink drawn | Script for a pen event | Script for a pen-up |",
+        "| Strokes | Pen event to ink drawn | Page CPU for a pen event | Page CPU for a pen-up |",
         "|---|---|---|---|",
     ]
     with (

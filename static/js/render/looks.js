@@ -18,7 +18,7 @@ export function tidied({ diagram, lifted, view }) {
 export function looksOf(session) {
   const { drawing, diagram, view, selection, lifted, lights, settings } = session;
   const { points, pressure } = settings.values;
-  const shapes = view !== "ink" && (drawing.domain === "auto" ? diagram.domain : drawing.domain) === "shapes";
+  const shapes = view !== "ink" && drawing.domain === "shapes";
   const drawn = tidied(session);
   const looks = new Map();
   for (const stroke of drawing.strokes.values()) {

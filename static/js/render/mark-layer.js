@@ -7,7 +7,7 @@ import { Keyed } from "./keyed.js";
 /** @import { Session } from "../state/session.js" */
 
 /** Past this many on screen, badges would hide the drawing. Zooming in brings them back. */
-const MOST = 250;
+const MOST = 150;
 
 /** @param {Mark} mark */
 const badgeOf = ({ type, text, tone }) => h("span", { class: `mark ${type}`, "data-tone": tone }, text);

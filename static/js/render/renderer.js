@@ -36,7 +36,12 @@ export class Renderer {
     session.on("wet", () => this.#request("wet"));
     drawing.on("live", () => this.#request("wet"));
     // Under the pen these can wait: lifting it is a change, which draws everything.
-    drawing.on("ink analysis", () => !session.wet.stroke && this.#request("content"));
+    const refresh = () => !session.wet.stroke && this.#request("content");
+    drawing.on("ink", refresh);
+    drawing.on(
+      "analysis",
+      () => (settings.values.points || drawing.domain === "shapes" || session.cornering) && refresh(),
+    );
     camera.on("change", () => this.#request("camera"));
     const recolour = () => {
       this.#palette.forget();

@@ -124,15 +124,19 @@ export class Drawing extends Emitter {
 
   /** Appends the log's next revisions. @param {Committed[]} edits @param {boolean} [more] */
   commit(edits, more = false) {
+    let news = false;
     for (const edit of edits) {
       if (edit.rev <= this.rev) continue;
+      // The oldest pending edit is already shown in its place. A move still gains its revision.
+      news ||= edit.id !== this.pending.keys().next().value || edit.op === "move";
       apply(this.#committed, edit, edit.rev);
       this.rev = edit.rev;
       this.#seen.add(edit.id);
       this.pending.delete(edit.id);
       if (edit.op === "add") for (const { id } of edit.strokes) if (this.live.delete(id)) this.emit("live");
     }
-    this.#changed();
+    if (news) this.#changed();
+    else this.emit("pending");
     if (!more && !this.loaded) {
       this.loaded = true;
       this.emit("loaded");
