@@ -20,6 +20,7 @@ Evidence = dict[Group, float]
 """For each node near an arrow, the chance that it is at one end."""
 
 LEAST_EVIDENCE = 0.01
+LEAST_NODE = 0.02
 REVERSED = 0.03
 """The share of the evidence for one end that counts for the other, so that a clear head can turn an arrow round."""
 
@@ -36,14 +37,26 @@ class Connection:
 
 
 class ConnectorDetector:
-    """`groups` is the greedy reading of the drawing, which only serves to gather evidence."""
+    """`groups` is the greedy reading of the drawing, which only serves to gather evidence.
+
+    `settled` says of some strokes whether they are part of a node, whatever the encoder thinks.
+    """
 
     def __init__(
-        self, samples: Samples, opinion: Opinion, groups: list[Group], domain: Domain, settings: Settings
+        self,
+        samples: Samples,
+        opinion: Opinion,
+        groups: list[Group],
+        settled: dict[int, bool],
+        domain: Domain,
+        settings: Settings,
     ) -> None:
         self.opinion, self.domain, self.settings = opinion, domain, settings
         self.lines = samples[..., 0].astype(np.float64) + 1j * samples[..., 1]
-        self.node_chance = opinion.chance(domain.nodes).tolist()
+        self.low, self.high = samples.min(axis=1).tolist(), samples.max(axis=1).tolist()
+        believed = opinion.chance(domain.nodes).tolist()
+        self.node_chance = [float(settled.get(stroke, chance)) for stroke, chance in enumerate(believed)]
+        self.overruled = {stroke for stroke, is_node in settled.items() if is_node and believed[stroke] < 0.5}
         self.group_of = {stroke: group for group in groups for stroke in group}
         self._evidence: dict[Group, dict[int, Evidence]] = {}
 
@@ -73,8 +86,8 @@ class ConnectorDetector:
         """The likeliest few ways to run the shaft. The best scores 0: a head may be yet to come."""
         lines = [self.lines[stroke] for stroke in arrow]
         odds = self.opinion.tail[list(arrow)]
-        order = np.argsort(-odds, axis=None, kind="stable")[:4].tolist()
-        courses = [follow(lines, divmod(end, 2)) for end in order if odds.flat[end] > odds.max() - 9 or end == order[1]]
+        order = np.argsort(-odds, axis=None, kind="stable")[:3].tolist()
+        courses = [follow(lines, divmod(end, 2)) for end in order if odds.flat[end] > odds.max() - 5 or end == order[1]]
         head_weight = self.settings.head_weight * self.settings.arrowheads
         scores = [self.settings.tail_weight * log_expit(odds[c.tail]) + head_weight * math.log(c.head) for c in courses]
         return [(course, float(score - max(scores))) for course, score in zip(courses, scores, strict=True)]
@@ -90,9 +103,18 @@ class ConnectorDetector:
                     seen[self.group_of[other]].append(chances)
             pooled: dict[int, Evidence] = {SOURCE: {}, TARGET: {}, JOINS: {}}
             for group, rows in seen.items():
+                may_be_node = max(self.node_chance[stroke] for stroke in group) > LEAST_NODE
                 for link, chances in zip(pooled, zip(*rows, strict=True), strict=True):
-                    if (chance := (max(chances) + sum(chances) / len(chances)) / 2) > LEAST_EVIDENCE:
+                    chance = (max(chances) + sum(chances) / len(chances)) / 2
+                    if chance > LEAST_EVIDENCE and (may_be_node or link == JOINS):
                         pooled[link][group] = chance
+                # The encoder links no arrow to what it took for something else, so nearness has to do.
+                touches = (
+                    not self.overruled.isdisjoint(group)
+                    and self._gaps(self.lines[members].ravel(), group, []).max() > -0.5
+                )
+                for link in (SOURCE, TARGET) if touches else ():
+                    pooled[link][group] = 0.5
             self._evidence[arrow] = pooled
         return self._evidence[arrow]
 
@@ -121,17 +143,14 @@ class ConnectorDetector:
         options: dict[int | None, list[float]] = {None: [nothing] * len(courses)}
         ends = np.array([course.shaft[end] for course, _ in courses])
         for node in sorted(chances, key=lambda node: -chances[node])[:3]:
-            anchor = max(node, key=self.node_chance.__getitem__)
-            if self.node_chance[anchor] > 0.02:
-                gaps = self._gaps(ends, node, merges.get(node, []))
-                options[anchor] = (math.log(min(chances[node], 1)) + self.settings.connector_weight * gaps).tolist()
+            gaps = self.settings.connector_weight * self._gaps(ends, node, merges.get(node, []))
+            options[max(node, key=self.node_chance.__getitem__)] = (math.log(min(chances[node], 1)) + gaps).tolist()
         return options
 
     def _gaps(self, ends: np.ndarray, node: Group, more: list[int]) -> np.ndarray:
         """The log of eq. 14. The threshold distance is a third of the node's size."""
-        outline = self.lines[list(node)].ravel()
-        size = math.hypot(np.ptp(outline.real), np.ptp(outline.imag)) + 1e-9
-        ink = np.concatenate([outline, self.lines[more].ravel()])
+        sides = (max(self.high[s][axis] for s in node) - min(self.low[s][axis] for s in node) for axis in (0, 1))
+        size, ink = math.hypot(*sides) + 1e-9, self.lines[[*node, *more]].ravel()
         return math.log(0.5) * np.minimum(np.abs(ends[:, None] - ink).min(axis=1) / (size / 3), 6)
 
     def _as_told(self, kind: str, told: Ends, courses: list[tuple[Course, float]]) -> Connection:

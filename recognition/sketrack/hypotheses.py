@@ -72,7 +72,9 @@ class Scorer:
             (arrows if kind in self.domain.arrows else found).append(fixed)
         if arrows:
             groups = [*self.greedy, *self.constraints.symbols]
-            detector = ConnectorDetector(self.samples, self.opinion, groups, self.domain, self.settings)
+            settled = {stroke: family == NODE for stroke, family in self.required.items()}
+            settled |= {s: kind in self.domain.nodes for group, kind in self.constraints.symbols.items() for s in group}
+            detector = ConnectorDetector(self.samples, self.opinion, groups, settled, self.domain, self.settings)
             found += [hypothesis for arrow in arrows for hypothesis in self._arrows(arrow, detector)]
         return found
 

@@ -57,7 +57,7 @@ class Recogniser:
     def find_symbols(self, drawing: Drawing, domain: Domain, constraints: Constraints) -> list[Symbol]:
         """Every stroke ends in exactly one symbol. Labels have owners, and are not read yet."""
         pieces, samples, opinion = drawing.pieces, drawing.samples, drawing.opinion
-        if cuts := find_cuts(opinion, drawing.strokes, constraints.strokes(), self.settings.least_split):
+        if cuts := find_cuts(samples, opinion, drawing.strokes, constraints.strokes(), self.settings.least_split):
             pieces = cut_strokes(pieces, drawing.strokes, drawing.lines, cuts)
             samples, constraints = normalise(pieces.samples), renumber(constraints, pieces)
             opinion = consult(self.encoder, samples, [domain.name])

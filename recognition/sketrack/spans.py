@@ -8,11 +8,13 @@ from recognition.ink.document import Span, Stroke
 from recognition.ink.geometry import Floats, Points, cut
 from recognition.sketrack.constraints import Constraints, Ends, Group
 from recognition.sketrack.descriptor import summarise
-from recognition.sketrack.neighbours import PLACES, sample
+from recognition.sketrack.neighbours import PLACES, Samples, sample
 from recognition.sketrack.opinion import Opinion
 
-CORNER_PULL = 0.06
-"""A cut moves to one of CTPD-DL's corners that is within this fraction of the stroke."""
+SPREAD = 0.05
+"""How far off, as a fraction of the stroke, the encoder's place for a cut tends to be."""
+NO_CORNER = 0.15
+"""The odds of a cut where CTPD-DL found no corner, against one where it did."""
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,30 @@ def whole_strokes(strokes: list[Stroke], lines: list[Points]) -> Pieces:
     return Pieces(spans, np.array([sample(line) for line in lines]), np.array([summarise(s) for s in strokes]))
 
 
-def find_cuts(opinion: Opinion, strokes: list[Stroke], untouchable: set[int], least: float) -> dict[int, float]:
+def find_cuts(
+    samples: Samples, opinion: Opinion, strokes: list[Stroke], untouchable: set[int], least: float
+) -> dict[int, float]:
+    """For each stroke that the encoder takes for two symbols, the fraction at which to cut it."""
     cuts = {}
     for index in np.flatnonzero(1 - opinion.split[:, 0] > least).tolist():
-        if index not in untouchable:
-            place = float(PLACES[1 + opinion.split[index, 1:-1].argmax()])
-            near = [corner for corner in strokes[index]["corners"] if abs(corner - place) < CORNER_PULL]
-            cuts[index] = min(near, key=lambda corner: abs(corner - place), default=round(place, 4))
+        if index in untouchable:
+            continue
+        chances, corners = opinion.split[index, 1:-1], strokes[index]["corners"]
+        places = np.array([*corners, *PLACES[1:-1].round(4)])
+        likely = np.exp(-0.5 * ((places[:, None] - PLACES[1:-1]) / SPREAD) ** 2) @ chances + 0.01
+        likely[len(corners) :] *= NO_CORNER
+        others = samples[[other for other in opinion.neighbours[index] if other != index]]
+        cuts[index] = float(places[(likely * _closing(samples[index], places, others)).argmax()])
     return cuts
+
+
+def _closing(line: Floats, places: Floats, others: Floats) -> Floats:
+    """The pen leaves a node where its outline closes: at the start or end of some stroke, or on this one's own ink."""
+    even = np.linspace(0, 1, 100)
+    own, points = (np.interp(at, PLACES, line @ [1, 1j]) for at in (even, places))
+    gaps = np.where(np.abs(places[:, None] - even) > 0.2, np.abs(points[:, None] - own), np.inf).min(axis=1)
+    to_ends = np.abs(points[:, None] - others[:, [0, -1]].reshape(-1, 2) @ [1, 1j]).min(axis=1, initial=np.inf)
+    return 0.05 + np.exp(-np.minimum(gaps, to_ends) / (0.04 * np.abs(np.diff(own)).sum() + 1e-12))
 
 
 def cut_strokes(whole: Pieces, strokes: list[Stroke], lines: list[Points], cuts: dict[int, float]) -> Pieces:

@@ -18,12 +18,12 @@ from recognition.training.sketrack.stream import Source, source_of
 Keep = Callable[[Document], bool]
 
 REAL = {
-    "flowcharts/fca": 20,
-    "circuits/homework": 9,
+    "flowcharts/fca": 12,
+    "circuits/homework": 10,
     "circuits/gate-study": 6,
     "circuits/gate-sheets": 3,
-    "circuits/single-gates": 4,
-    "circuits/formulas": 8,
+    "circuits/single-gates": 6,
+    "circuits/formulas": 14,
 }
 """The training files and their weights."""
 JOINED = 0.06
@@ -67,8 +67,8 @@ def corpus_sources(keep: Keep, folder: Path | None = None) -> list[Source]:
     gates = Gates([document for name in REAL if name.startswith("circuits") for document in real[name]])
     sources = [source_of(name, weight, real[name]) for name, weight in REAL.items()]
     sources += [
-        Source("composed flowchart", 14, partial(flowcharts.compose, pool)),
+        Source("composed flowchart", 9, partial(flowcharts.compose, pool)),
         Source("composed automaton", 16, partial(automata.compose, pool)),
-        Source("composed circuit", 9, partial(circuit.compose, pool, gates=gates)),
+        Source("composed circuit", 11, partial(circuit.compose, pool, gates=gates)),
     ]
-    return [*map(_sometimes_joined, sources), *simulated_sources(3.5)]
+    return [*map(_sometimes_joined, sources), *simulated_sources(3)]
