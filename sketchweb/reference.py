@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 ERROR = {"type": "object", "required": ["detail"], "properties": {"detail": {"type": "string"}}}
 
-schema = SpectacularAPIView.as_view()
+schema = SpectacularJSONAPIView.as_view()
 # The split view keeps its script out of the page, and our template does the same for its style.
 page = SpectacularSwaggerSplitView.as_view(url_name="api-schema", template_name="api/reference.html")
 

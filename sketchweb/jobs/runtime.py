@@ -38,9 +38,13 @@ class Overdue(BaseException):
     """Not an Exception, so that no handler inside the job can swallow it."""
 
 
+def _new_name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}:{uuid.uuid4().hex[:6]}"
+
+
 @dataclass
 class State:
-    name: str = field(default_factory=lambda: f"{socket.gethostname()}:{os.getpid()}:{uuid.uuid4().hex[:6]}")
+    name: str = field(default_factory=_new_name)
     model: Model | None = None
     generation: int = -1
     note: str = ""
@@ -72,6 +76,8 @@ def run(job: Job) -> None:
     except STORAGE_FAULTS as error:
         log.warning("A job lost the database", extra={"job": job.function, "error": str(error)})
         connection.close()
+        # The job could not give back what it had claimed. The old name now falls silent, so the sweep will.
+        state.name = _new_name()
     except (Exception, Overdue):
         log.exception("A job failed", extra={"job": job.function, "argument": job.argument})
     state.jobs += 1

@@ -30,7 +30,7 @@ def test_a_worker_is_killed_in_the_middle_of_a_job(either_server, server_setting
         if cluster:
             [worker] = [each for each in cluster.workers if busy in each.children()]
             worker.kill()
-            afterwards.callback(lambda: worker.start().wait())
+            afterwards.callback(worker.start().wait)
         else:
             assert busy in either_server.children()
             os.kill(busy, signal.SIGKILL)
@@ -140,11 +140,10 @@ def test_ink_that_breaks_recognition_is_reported_on_its_drawing_alone(either_ser
         unlucky.expect("result", rev=2)
 
 
-def test_ink_that_kills_every_worker_it_meets_is_given_up(cluster):
-    web = cluster.webs[0]
-    with Visitor(web).socket() as unlucky:
+def test_ink_that_kills_every_worker_it_meets_is_given_up(server):
+    with Visitor(server).socket() as unlucky:
         unlucky.commit(add(box(stroke_id="sabotage:crash")))
         assert "stopped each time" in unlucky.expect("status", state="failed")["message"]
-    with Visitor(web).socket() as other:
+    with Visitor(server).socket() as other:
         other.commit(add(box()))
         other.expect("result", rev=1)

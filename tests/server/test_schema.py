@@ -32,7 +32,7 @@ def test_the_api_keeps_to_its_schema(celery_server, subtests):
         "user.is_superuser, user.is_staff, user.is_guest = True, True, False\n"
         "user.save(); print(Token.issue(user))"
     ).strip()
-    schema = schemathesis.openapi.from_dict(visitor.request("GET", "/api/schema?format=json", json=None).json())
+    schema = schemathesis.openapi.from_dict(visitor.request("GET", "/api/schema").json())
 
     for found in schema.get_all_operations():
         operation = found.ok()
