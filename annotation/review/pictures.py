@@ -18,7 +18,7 @@ MOST_POINTS, THUMBNAIL_POINTS = 20_000, 2500
 MOST_TAGS = 24
 """With more nodes than this, only those that differ are named."""
 CONNECTORS = ("arrow", "initial_arrow", "wire")
-TAG_LETTER = 5.6
+TAG_LETTER = 7
 """About the width of one."""
 
 

@@ -17,6 +17,14 @@ READING, CORNERS = "reading", "corners"
 STAGES = (*metrics.STAGES, READING, CORNERS)
 STROKE = "stroke"
 """Stands for the kind in an error of corners, which is about no symbol."""
+_TITLES = {
+    "terminator": "Start or end",
+    "data": "Input or output",
+    "connection": "Connector",
+    "initial_arrow": "Start arrow",
+    "pin": "Port",
+    "other": "Note",
+} | {gate: gate.upper() for gate in ("and", "or", "not", "nand", "nor", "xor", "xnor")}
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,8 @@ def kinds_checked(truth: Document) -> Counter[str]:
 
 
 def title(kind: str) -> str:
-    return kind.replace("_", " ")
+    """A kind as the canvas names it."""
+    return _TITLES.get(kind) or kind.replace("_", " ").capitalize()
 
 
 def _inked(document: Document) -> list[Symbol]:
@@ -59,7 +68,7 @@ def _of_symbols(truth: Document, result: Document) -> Iterator[Difference]:
     if not _inked(result):
         # The ink was taken for plain shapes.
         for symbol in _inked(truth):
-            sentence = f"No {title(symbol['kind'])} was looked for."
+            sentence = f"{title(symbol['kind'])} was taken for plain shapes."
             yield Difference(SEGMENTATION, tuple(symbol["strokes"]), symbol["kind"], STROKE, sentence)
         return
     errors = {error.symbol["id"]: error for error in metrics.errors_of(truth, result)}
@@ -97,16 +106,17 @@ def _misread(symbol: Symbol, found: Symbol) -> bool:
 
 def _say(stage: str, symbol: Symbol, found: Symbol) -> str:
     kind, taken = title(symbol["kind"]), title(found["kind"])
+    text = symbol["kind"] == TEXT
     if stage == READING:
         return f"“{symbol['text']}” was read as “{found.get('text', '')}”."
     if stage == STRUCTURE:
-        return "The label was given to the wrong symbol." if kind == TEXT else f"The {kind} had the wrong ends."
+        return "The label was given to the wrong symbol." if text else f"{kind} had the wrong ends."
     if stage == CLASSIFICATION or (kind != taken and set(symbol["strokes"]) == set(found["strokes"])):
-        return f"The {kind} was taken for {taken}."
+        return f"{kind} was taken for {taken}."
     if stage == SEPARATION:
-        return f"The {kind} was mixed up with {'drawn ink' if kind == TEXT else 'text'}."
+        return f"{kind} was mixed up with {'drawn ink' if text else 'text'}."
     how = "split" if set(found["strokes"]) <= set(symbol["strokes"]) else "grouped with other ink"
-    return f"The {kind} was {how}" + ("." if kind == taken else f", as {taken}.")
+    return f"{kind} was {how}" + ("." if kind == taken else f", as {taken}.")
 
 
 def _of_corners(truth: list[Stroke], result: list[Stroke]) -> Iterator[Difference]:

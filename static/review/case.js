@@ -3,6 +3,7 @@
 import { mountEditor } from "../js/editor.js";
 import { fill, h, readJson, reason } from "../js/lib/dom.js";
 import { requestJson } from "../js/lib/http.js";
+import { titleOf, toneOf } from "../js/state/kinds.js";
 import { LocalBackend } from "../js/sync/local.js";
 import { openDialog } from "../js/ui/dialog.js";
 import { enlargeOnClick, redraw } from "./parts.js";
@@ -45,6 +46,21 @@ const { session } = editor;
 const { drawing } = session;
 const changed = () => JSON.stringify(draftOf(drawing.toDocument())) !== stored;
 
+/** A reviewer vouches for every kind and every reading, so all are written out. @returns {Mark[]} */
+function tags() {
+  const { diagram } = session;
+  return diagram.parts.flatMap((part) => {
+    const named = part.kind === "text" || part.kind === "other" || diagram.isNode(part);
+    const box = named && part.ids.length > 0 && session.view === "recognised" && diagram.boxOf(part);
+    const text = part.kind === "text" ? `“${diagram.wordsOf(part)}”` : titleOf(part.kind);
+    const tap = () => session.select(part.ids);
+    if (!box) return [];
+    // A node's tag leaves the middle of its top free for an arrow. A label's need not.
+    const room = diagram.isNode(part) ? ((box[2] - box[0]) * session.camera.zoom) / 2 : 1000;
+    return { key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), room, tap };
+  });
+}
+
 function markDifferences() {
   const symbols = new Set(marked.flat().flatMap((id) => session.diagram.byStroke.get(id)?.id ?? []));
   /** @type {Mark[]} */
@@ -55,7 +71,7 @@ function markDifferences() {
       ? { key: `d${i}`, type: "problem", tone: "difference", at: [box[0], box[3]], text: `${i + 1}`, tap }
       : [];
   });
-  session.set({ lights: { symbols, marks } });
+  session.set({ lights: { symbols, marks: [...tags(), ...marks] } });
 }
 
 /** @param {string} action @param {string} [campaign] */
@@ -121,6 +137,7 @@ document.addEventListener("click", ({ target }) => {
   session.select(ids);
 });
 session.on("diagram", markDifferences);
+session.settings.on("change", markDifferences);
 drawing.on("ink", () => {
   byId("unsaved").hidden = !changed();
 });

@@ -44,7 +44,7 @@ def draw(sheet):
 def call_it_a_connection(sheet, point):
     sheet.button("Select").click()
     sheet.page.mouse.click(*point)
-    sheet.button("Connection").click()
+    sheet.button("Connector").click()
     sheet.recognised()
 
 
@@ -63,7 +63,7 @@ def fix_case(page):
     middle = len(stroke["x"]) // 2
     x, y = canvas.on_screen((stroke["x"][middle], stroke["y"][middle]))
     call_it_a_connection(canvas, (frame["x"] + x, frame["y"] + y))
-    expect(page.get_by_role("region", name="Differences")).to_contain_text("The connection was taken for")
+    expect(page.get_by_role("region", name="Differences")).to_contain_text("Connector was taken for")
 
 
 def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet, visitor, server, trainer):
@@ -86,7 +86,7 @@ def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet,
     assert other.get(KINDS) == wrong
     expect(trainer.get_by_role("region", name="Verdict")).to_be_visible(timeout=TRAINING_MS)
     expect(trainer.get_by_role("region", name="Verdict")).to_contain_text("It makes fewer errors")
-    expect(trainer.get_by_text("The connection was taken for")).to_be_visible()
+    expect(trainer.get_by_text("Connector was taken for")).to_be_visible()
     trainer.get_by_role("button", name="Promote").click()
     candidate = trainer.get_by_role("region", name="Active model").get_by_role("heading").inner_text()
     assert candidate != shipped

@@ -126,5 +126,5 @@ def test_the_charts_add_up_the_findings(ann, rita):
     assert {s["stage"]: s["percent"] for s in charts["shares"] if s["count"]} == {"classification": 80, "reading": 20}
     assert [(row["model"], row["rate"]) for row in charts["trend"]] == [("old", 40), ("new", 10)]
     [matrix] = charts["matrices"]
-    assert matrix["kinds"] == ["and", "nand", "text"]
+    assert matrix["kinds"] == ["AND", "NAND", "Text"]
     assert [[cell["count"] for cell in row["cells"]] for row in matrix["rows"]] == [[6, 0, 0], [4, 9, 0], [0, 0, 1]]

@@ -14,7 +14,7 @@ ANY_STATUS = "any"
 
 
 def _choices(any_title: str, values: Any) -> list[tuple[str, str]]:
-    return [("", any_title), *((value, title(value).capitalize()) for value in values)]
+    return [("", any_title), *((value, title(value)) for value in values)]
 
 
 class Filters(forms.Form):

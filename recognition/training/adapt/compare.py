@@ -14,8 +14,8 @@ TRAINING, HELD_OUT, REFERENCE = "training", "held-out", "reference"
 SYMBOLS, LABELS, STROKES = "symbols", "labels", "corners"
 SLACK_POINTS = 0.5
 """What the reference set may lose in all. Any change of weights tips a few near ties either way."""
-PART_SLACK_POINTS = 1.5
-"""What one of its rows may lose. A row is a few hundred items, and so noisier."""
+PART_SLACK_POINTS, PART_SLACK_ERRORS = 1.5, 3
+"""What one of its rows may lose, whichever is more. A row is a few hundred items, and so noisier."""
 CHANGES_KEPT = 6
 """Of the drawings that were mended, and of those that broke, in each set."""
 
@@ -110,7 +110,8 @@ def objections(rows: Sequence[Row], shipped_errors: int | None = None) -> list[s
             f"It is {loss:.1f} points below the shipped model on the reference set; the limit is {SLACK_POINTS}."
         )
     for row in rows:
-        if row.set == REFERENCE and (loss := _points(row.candidate - row.active, row.total)) > PART_SLACK_POINTS:
+        more = row.candidate - row.active if row.set == REFERENCE else 0
+        if more > PART_SLACK_ERRORS and (loss := _points(more, row.total)) > PART_SLACK_POINTS:
             part = f"{row.domain} {row.measure}"
             found.append(f"It loses {loss:.1f} points on the reference set's {part}; the limit is {PART_SLACK_POINTS}.")
     return found

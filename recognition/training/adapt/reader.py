@@ -61,7 +61,7 @@ def adapt_reader(network: TextNetwork, lessons: Sequence[Lesson], recipe: Recipe
     def inputs(paths: list[Trace]) -> tuple[Packed, Tensor, Tensor]:
         packed = pack(paths, max(ROW_FRAMES // 2, *map(frames_of, paths)))
         owners = torch.from_numpy(packed.owners).to(device)
-        return packed, warp(torch.from_numpy(packed.paths).to(device), owners, len(paths)), owners
+        return packed, warp(torch.from_numpy(packed.paths).to(device), owners, len(paths), most=0.7), owners
 
     def losses() -> Losses:
         lines = rng.choices(misread, k=CASE_LINES // 2) + rng.choices(every, k=CASE_LINES // 2)
