@@ -3,6 +3,7 @@
 import io
 import os
 
+import requests
 import schemathesis
 from django.core.management import call_command
 from hypothesis import HealthCheck, Phase, given, settings
@@ -34,6 +35,8 @@ def test_the_api_keeps_to_its_schema(celery_server, subtests):
     ).strip()
     schema = schemathesis.openapi.from_dict(visitor.request("GET", "/api/schema").json())
 
+    session = requests.Session()
+    session.trust_env = False
     for found in schema.get_all_operations():
         operation = found.ok()
         # Random ids would only ever meet a 404. These are made afresh, since an operation may delete them.
@@ -42,10 +45,11 @@ def test_the_api_keeps_to_its_schema(celery_server, subtests):
             real["drawing_id"] = visitor.drawing = visitor.request("POST", "/api/drawings", json={}).json()["id"]
             visitor.api("POST", "/edits", {"edits": [add(box())]})
         elif operation.path.startswith("/api/campaigns/"):
-            campaign = visitor.request("POST", "/api/campaigns", json={"title": "Fuzz"}).json()["id"]
-            real["campaign" if "{campaign}" in operation.path else "id"] = campaign
+            made = visitor.request("POST", "/api/campaigns", json={"title": "Fuzz"})
+            assert made.ok, made.text
+            real["campaign" if "{campaign}" in operation.path else "id"] = made.json()["id"]
         with subtests.test(operation.label):
-            _try(operation, real, celery_server.url, token, visitor.http)
+            _try(operation, real, celery_server.url, token, session)
 
 
 def _try(operation, real, url, token, session):

@@ -128,7 +128,7 @@ class Campaigns(viewsets.ModelViewSet):
 
     @extend_schema(
         parameters=[OpenApiParameter("name", str, "path", enum=list(exports.EXPORTS))],
-        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
+        responses={(200, export.media_type): OpenApiTypes.BINARY for export in exports.EXPORTS.values()},
     )
     @action(["get"], detail=True, url_path=r"exports/(?P<name>[\w.]+)")
     def export(self, request: Request, pk: str, name: str) -> StreamingHttpResponse:
