@@ -49,12 +49,20 @@ def _heaps(places: Sequence[int], probabilities: Sequence[float]) -> list[slice]
     return [*heaps, slice(start, len(places))]
 
 
+def _crowded(corner: Corner, corners: list[Corner], reach: int) -> bool:
+    """Whether an end, or a more probable corner, is within reach."""
+    rivals = [0, LAST, *(other.place for other in corners if other.probability > corner.probability)]
+    return any(abs(corner.place - place) <= reach for place in rivals)
+
+
 def remove_false(path: Sequence[complex], corners: list[Corner], settings: Settings) -> list[Corner]:
-    """Keep the corners whose angle stays much the same as its rays slide outwards."""
+    """Keep the corners whose angle stays much the same as its rays slide outwards, unless they are crowded."""
     stops = [0, *(round(corner.place) for corner in corners), LAST]
     kept = []
     for before, here, after, corner in zip(stops, stops[1:], stops[2:], corners, strict=False):
         if corner.probability < settings.sure_corner:
+            if _crowded(corner, corners, settings.crowded):
+                continue
             near, far = (
                 abs(
                     phase(

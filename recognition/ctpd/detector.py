@@ -9,6 +9,7 @@ import torch
 
 from recognition.ctpd.corners import FLOOR, pick, remove_false
 from recognition.ctpd.fit import Division, fit_strokes
+from recognition.ctpd.hairpins import split_hairpins
 from recognition.ctpd.image import ImageNetworks
 from recognition.ctpd.merge import ANTICLOCKWISE, CLOCKWISE, LINE, Votes, merge
 from recognition.ctpd.networks import Networks
@@ -70,9 +71,9 @@ class Detector:
                 continue
             (places,) = (row > FLOOR).nonzero()
             corners = pick(places.tolist(), row[places].tolist(), (self.settings or DEFAULT).corner)
-            if self.settings:
-                corners = remove_false(path, corners, self.settings)
-            outline = merge(Votes(path, line, turn), [corner.place for corner in corners], self.settings)
+            votes, settings = Votes(path, line, turn), self.settings
+            kept = [corner.place for corner in (remove_false(path, corners, settings) if settings else corners)]
+            outline = merge(votes, split_hairpins(votes, kept) if settings and settings.hairpins else kept, settings)
             divisions.append(Division(trace, _fractions(outline.corners), _fractions(outline.tangents), outline.lines))
         return divisions
 

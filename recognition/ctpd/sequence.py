@@ -12,6 +12,7 @@ PATCH = 4
 """Points that the trunk takes as one position, which makes it four times as cheap."""
 NEAR = 4
 """How many points a corner may lie from its straw candidate."""
+UNDECIDED = 0.3, 0.8
 
 
 class Block(nn.Module):
@@ -51,12 +52,34 @@ class SequenceNetworks(Networks):
         return self.corner_head(features).view(-1, COUNT), self.point_head(features).view(-1, COUNT, 3)
 
     def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
+        corners, kinds = self._probabilities(paths)
+        doubtful = _doubtful(corners, kinds).nonzero()[:, 0]
+        if len(doubtful):
+            # A second opinion, from the stroke drawn backwards and mirrored, in which curves turn as they did.
+            again = self._probabilities(paths[doubtful].flip(1).conj_physical())
+            for first, second in zip((corners, kinds), again, strict=True):
+                first[doubtful] = (first[doubtful] + second.flip(-1)) / 2
+        return corners * _widest(candidates.float(), NEAR), kinds.transpose(1, 2)
+
+    def _probabilities(self, paths: Tensor) -> tuple[Tensor, Tensor]:
         corners, kinds = self(paths)
-        near = functional.max_pool1d(candidates[:, None].float(), 2 * NEAR + 1, 1, NEAR)[:, 0]
-        # Softmax is several times as fast along a long axis as along the last one of three.
-        return corners.sigmoid() * near, kinds.transpose(1, 2).softmax(1).transpose(1, 2)
+        # Softmax is several times as fast across long rows as along short ones.
+        return corners.sigmoid(), kinds.transpose(1, 2).softmax(1)
 
     def loss(self, examples: Examples) -> Tensor:
         corners, kinds = self(examples.paths)
         corner_loss = functional.binary_cross_entropy_with_logits(corners.float(), examples.corners.float())
         return 5 * corner_loss + functional.cross_entropy(kinds.float().transpose(1, 2), examples.kinds.long())
+
+
+def _widest(values: Tensor, reach: int) -> Tensor:
+    """The greatest value within reach of each point."""
+    return functional.max_pool1d(values[:, None], 2 * reach + 1, 1, reach)[:, 0]
+
+
+def _doubtful(corners: Tensor, kinds: Tensor) -> Tensor:
+    """The strokes with a heap of corner probability, or a run of points, that could go either way."""
+    totals = functional.pad(corners, (4, 3)).cumsum(1)
+    heaps = totals[:, 7:] - totals[:, :-7]
+    undecided = (heaps == _widest(heaps, NEAR)) & (heaps > UNDECIDED[0]) & (heaps < UNDECIDED[1])
+    return undecided.any(1) | (_widest(kinds.amax(1), 2) < UNDECIDED[1]).any(1)
