@@ -111,6 +111,8 @@ export class Drawing extends Emitter {
   submit(changes) {
     const edits = changes.map((change) => ({ ...change, id: newId() }));
     for (const edit of edits) this.pending.set(edit.id, edit);
+    // A back end may commit and read the drawing before `emit` returns.
+    this.#folded = null;
     this.emit("submit", edits);
     this.#changed();
   }
