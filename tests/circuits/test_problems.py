@@ -87,8 +87,8 @@ def test_an_inverter_with_two_wires():
 
 def test_an_output_that_nothing_drives():
     bench = Bench()
-    bench.output("y", 0, 200)
-    only_problem(bench, "Nothing drives", 235)
+    bench.output("y", 700j, 200 + 700j)
+    only_problem(bench, "Nothing drives", 235 + 700j)
 
 
 def test_an_unknown_symbol_on_a_wire_unless_it_is_said_to_be_a_note():

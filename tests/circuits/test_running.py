@@ -38,6 +38,12 @@ def test_a_latch_remembers_and_has_no_table():
         run(result, {"formula": "S", "output": "Q"})
 
 
+def test_a_latch_with_no_names_still_has_two_inputs_and_two_outputs():
+    bench = latch()
+    bench.marks = [mark for mark in bench.marks if mark[0] != "text"]
+    assert run(bench.result(), {"inputs": {"in1": 0, "in2": 1}})["outputs"] == {"out1": 1, "out2": 0}
+
+
 def test_a_gate_that_feeds_itself_oscillates():
     bench = Bench()
     bench.simple("nand", inputs=["a", ""])

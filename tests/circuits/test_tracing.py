@@ -148,6 +148,24 @@ def test_an_inverter_with_two_wires_becomes_its_likeliest_alternative():
     assert bench.tables() == {"y": "1110"}
 
 
+@pytest.mark.parametrize(("drawn", "heard"), [("and", "or"), ("or", "and"), ("nand", "nor"), ("nor", "nand")])
+def test_a_gates_back_overrules_an_unsure_recogniser_but_never_the_user(drawn, heard):
+    bench = Bench()
+    bench.simple(drawn)
+    extra = bench.marks[-1][2]
+    extra |= {"kind": heard, "confidence": 0.8, "alternatives": [{"kind": drawn, "confidence": 0.15}]}
+    assert bench.tables(1j) == {"y": TABLES[drawn]}
+    extra["corrected"] = True
+    assert bench.tables() == {"y": TABLES[heard]}
+
+
+def test_going_back_over_a_wire_at_a_crossing_joins_nothing():
+    bench = on_rails()
+    bench.wire(170j, 140 + 170j, 70 + 171j, 300 + 170j)
+    bench.wire(140 + 230j, 300 + 230j)
+    assert bench.tables() == {"y": "00000101"}
+
+
 def test_names_that_were_read_as_one_word_are_dealt_out_to_their_rails():
     bench = on_rails()
     bench.marks = [mark for mark in bench.marks if mark[2].get("text", "y") == "y"]

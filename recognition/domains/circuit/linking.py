@@ -122,6 +122,8 @@ class Linker:
             if driven.size == 1 and not earlier:
                 return FAR_FROM_GATE if link.to == "output" and not (rest.source and rest.feeds) else FAR
             if rest.source and not earlier:
+                if link.overshoot > STEP and driven.feeds and rest.feeds:
+                    return -1.0
                 return TOUCH if rest.feeds and link.end not in self.named else -1.0 if rest.feeds else FAR
             wanted |= driven.size == 1
         if earlier:

@@ -74,6 +74,7 @@ def _options(tag: Tag) -> list[tuple[float, str, str]]:
 def choose(tags: list[Tag], uses: list[Use]) -> None:
     """Set each tag's `name`, preferring readings that suit the others: no odd repeats, and letters in a run."""
     options = [_options(tag) for tag in tags]
+    lettered = 2 * sum(len(own[0][1]) == 1 for own in options if own) > len(tags)
     chosen: dict[int, tuple[str, str]] = {}
     holders: dict[str, dict[int, Use]] = {}
 
@@ -83,7 +84,7 @@ def choose(tags: list[Tag], uses: list[Use]) -> None:
         if len(name) == 1 and name.isalpha():
             cost -= IN_A_RUN * sum(bool(holders.get(chr(ord(name) + step))) for step in (-1, 1))
             cost += (IN_A_RUN if use.driven else -IN_A_RUN) * (name == "a")
-        return cost
+        return cost + IN_A_RUN * (lettered and len(name) > 1 and not complemented(name))
 
     def margin(index: int) -> float:
         (best, name), *others = sorted((price(index, option), option[1].casefold()) for option in options[index])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from recognition.domains.circuit.facing import DIRECTIONS, facings, mismatch
+from recognition.domains.circuit.kinds import weigh_back
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY
 from recognition.domains.circuit.plane import Line, Nearby, corners, direction, extent, spaced
 from recognition.ink.document import Symbol
@@ -64,6 +65,8 @@ def find_parts(inked: list[tuple[Symbol, list[Line]]], ends: Line, headings: Lin
     """The gates and lone bubbles, and the way that the drawing flows."""
     drawn = [(symbol, _cloud(lines)) for symbol, lines in inked if symbol["kind"] != BUBBLE]
     faces, flow = facings([ink for _, ink in drawn], [symbol["kind"] for symbol, _ in drawn], ends, headings)
+    for (symbol, lines), face in zip((gate for gate in inked if gate[0]["kind"] != BUBBLE), faces, strict=True):
+        weigh_back(symbol, lines, face)
     gates = [Part(symbol, symbol["kind"], ink, face) for (symbol, ink), face in zip(drawn, faces, strict=True)]
     bubbles = [Part(symbol, BUBBLE, _cloud(lines), flow) for symbol, lines in inked if symbol["kind"] == BUBBLE]
     return gates + _attach(bubbles, gates), flow

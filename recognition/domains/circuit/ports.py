@@ -2,8 +2,12 @@
 
 from itertools import count
 
+import numpy as np
+
 from recognition.domains.circuit import names
+from recognition.domains.circuit.linking import FAR
 from recognition.domains.circuit.netlist import Output, Port
+from recognition.domains.circuit.plane import Nearby
 from recognition.domains.circuit.tags import Tag
 from recognition.domains.circuit.wires import STEP
 from recognition.domains.circuit.wiring import Wiring
@@ -12,6 +16,8 @@ SURELY_A_NAME = 0.6
 """Text that is dearer to attach than this, at the other end of a named wire, is a note."""
 SHORTEST_RAIL = 1.0
 """A named wire that feeds nothing is an input only if it is this long, and is otherwise an underline or a dash."""
+BY_THE_CIRCUIT = 4.0
+"""Its name must also be this near a gate, or the name of a wire that is in use."""
 
 
 def name_nets(wiring: Wiring) -> list[Tag]:
@@ -73,6 +79,8 @@ class Ports:
         self.used_names = {tag.name.casefold() for tag in tags}
         self.numbers = {"in": count(1), "out": count(1)}
         self.net_of = {tag.name.casefold(): wiring.net(_node(tag)) for tag in tags}
+        in_use = [tag.centre for tag in tags if wiring.net(_node(tag)) in self.read]
+        self._landmarks = Nearby(np.array(in_use + [part.centre for part in self.layout.parts], complex))
         self.complements: list[tuple[str, str, list[Tag]]] = []
         by_net: dict[str, dict[str, list[Tag]]] = {}
         for tag in sorted(tags, key=lambda tag: tag.cost):
@@ -111,6 +119,9 @@ class Ports:
     def _upstream(self, tag: Tag) -> bool:
         return tag.end is None or (self.layout.ends[tag.end].heading / self.layout.flow).real < 0.5
 
+    def _by_the_circuit(self, tag: Tag) -> bool:
+        return not self.layout.parts or bool(len(self._landmarks.pairs(np.array([tag.centre]), BY_THE_CIRCUIT, 1)[0]))
+
     def _undriven(self, net: str, groups: list[list[Tag]]) -> None:
         groups.sort(
             key=lambda tags: (tags[0].chosen_owner is None, tags[0].cost > SURELY_A_NAME, not self._upstream(tags[0]))
@@ -120,7 +131,7 @@ class Ports:
         if net not in self.read and not others:
             piece = self.layout.pieces[_node(tag)] if _node(tag) < len(self.layout.pieces) else None
             long = piece is not None and len(piece.line) * STEP > SHORTEST_RAIL
-            if tag.end is None or not (tag.pin or (long and names.is_word(tag.name))):
+            if tag.end is None or not (tag.pin or (long and names.is_word(tag.name) and self._by_the_circuit(tag))):
                 return
             if not self._upstream(tag):
                 self._output(net, source)
@@ -161,6 +172,11 @@ class Ports:
                 self.wiring.report(message, twin["symbols"] + port["symbols"], place, twin["net"], port["net"])
         self.outputs = list(first.values())
 
+    def _leading_off(self) -> set[str]:
+        layout, linked = self.layout, {link.end for link in self.layout.links if link.cost < FAR}
+        ends = [end for index, end in enumerate(layout.ends) if index not in linked and end.side is not None]
+        return {self.wiring.net(end.node) for end in ends if (end.heading / layout.flow).real > 0.7}
+
     def add_unnamed(self, explained: set[str]) -> None:
         """Wires with no name. They are inputs while no input has a name, and floating once any has."""
         wiring, layout = self.wiring, self.layout
@@ -183,7 +199,9 @@ class Ports:
                 message = "This input is floating: its wire has no name and comes from no gate."
                 wiring.report(message, symbols, loose.get(net, contact.place), net)
         any_named = bool(self.outputs)
-        spoken_for = self.read | self.named | explained
+        # With no named output to go by, a wire that leads off downstream is one, though its net also feeds a gate.
+        leading_off = set() if any_named else self._leading_off()
+        spoken_for = (self.read - leading_off) | self.named | explained
         for index, part in sorted(enumerate(layout.parts), key=lambda item: (item[1].tip / across).real):
             net = wiring.net(len(layout.pieces) + index)
             # Beside named outputs, an inverter that feeds nothing is a rail that was not needed.

@@ -94,11 +94,24 @@ def _legs(line: Line) -> list[Line]:
     for index in np.flatnonzero(sharpness > HAIRPIN).tolist():
         if sharpness[index] == sharpness[max(index - span, 0) : index + span + 1].max() and index >= places[-1]:
             places.append(index + span)
-    legs = [line[start : stop + 1] for start, stop in pairwise([*places, len(line) - 1])]
+    legs: list[Line] = []
+    for start, stop in pairwise([*places, len(line) - 1]):
+        legs.append(line[start : stop + 1])
+        if len(legs) > 2 and (whole := _resumed(*legs[-3:])) is not None:
+            legs[-3:] = [whole]
     for side, inner in ((0, 1), (-1, -2)):
         if len(legs) > 1 and len(legs[side]) * STEP < FLICK and 1.5 * len(legs[side]) < len(legs[inner]):
             del legs[side]
     return legs
+
+
+def _resumed(forth: Line, back: Line, again: Line) -> Line | None:
+    """The one wire that these legs are, if the pen only went back over it and then carried on."""
+    gaps = np.abs(again - forth[-1])
+    passing = int(gaps.argmin())
+    if np.abs(forth[-2 * len(back) :] - back[-1]).min() > 0.12 or (gaps[passing] > 0.12 and passing < len(again) - 1):
+        return None
+    return np.concatenate([forth, again[passing + 1 :]])
 
 
 def _without_blots(line: Line, step: float) -> tuple[Line, list[complex]]:
@@ -114,8 +127,12 @@ def _without_blots(line: Line, step: float) -> tuple[Line, list[complex]]:
     edges = np.flatnonzero(np.diff(np.concatenate([[0], inside, [0]])))
     line, blots = line.copy(), []
     for start, stop in edges.reshape(-1, 2):
-        blots.append(complex(line[start:stop].mean()))
-        line[start:stop] = blots[-1]
+        centre = complex(line[start:stop].mean())
+        offsets = line[start:stop] - centre
+        # Going to and fro along the wire is a stutter, and only a knot with some breadth is a dot.
+        if abs((offsets**2).sum()) < 0.8 * (np.abs(offsets) ** 2).sum():
+            blots.append(centre)
+        line[start:stop] = centre
     return spaced(line, step), blots
 
 

@@ -4,14 +4,14 @@ from collections import deque
 from typing import Literal
 
 from recognition.domains.circuit.groups import Clash, Contact, Tracing
+from recognition.domains.circuit.kinds import weigh_wires
 from recognition.domains.circuit.links import Link
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
 from recognition.domains.circuit.parts import Part
 from recognition.domains.circuit.plane import simplified
-from recognition.ink.document import Alternative, Problem
+from recognition.ink.document import Problem
 
 PATH_TOLERANCE = 0.03
-LEAST_ALTERNATIVE = 0.01
 
 
 class Wiring:
@@ -120,8 +120,8 @@ class Wiring:
             return
         self.feeds += [(net, part, contact) for net, contact in zip(inputs, contacts, strict=True)]
         self._invert_inputs(part, contacts, inputs, output)
-        if part.kind == "not" and len(inputs) > 1:
-            _reconsider(part)
+        weigh_wires(part.symbol, len(inputs))
+        part.kind = part.symbol["kind"]
         back, what = (
             part.centre + part.rear * part.facing,
             "bubble" if part.kind == BUBBLE else f"{part.kind.upper()} gate",
@@ -224,15 +224,3 @@ class Wiring:
         symbol = self._receiver.get(link.end, self.layout.parts[link.target].symbol["id"])
         entering = (link.to == "input") != (link.target in self._turned)
         return {"to": "input" if entering else "output", "symbol": symbol}
-
-
-def _reconsider(part: Part) -> None:
-    """An inverter with several wires is a pointed NAND or NOR, if the recogniser thought that possible too."""
-    symbol = part.symbol
-    others = [other for other in symbol.get("alternatives", []) if other["kind"] in ("nand", "nor")]
-    best = max(others, key=lambda other: other["confidence"], default=None)
-    if best and best["confidence"] >= LEAST_ALTERNATIVE and not symbol.get("corrected"):
-        former: Alternative = {"kind": symbol["kind"], "confidence": symbol.get("confidence", 0.0)}
-        symbol["alternatives"] = [former, *(other for other in symbol["alternatives"] if other is not best)]
-        part.kind = symbol["kind"] = best["kind"]
-        symbol["confidence"], symbol["doubtful"] = best["confidence"], True
