@@ -29,9 +29,9 @@ RELAY_SECONDS, RELAYS = 0.04, 8
 
 
 def run(
-    mode: str = "both", parts: str = "one,class,large", connected: int = 300, drawing: int = 30, seconds: int = 60
+    mode: str = "both", parts: str = "one,class", connected: int = 300, drawing: int = 30, seconds: int = 60
 ) -> None:
-    """`mode` is embedded, celery or both. `parts`: one user; a class, for `seconds`; drawings that are large."""
+    """`mode` is embedded, celery or both. `parts` are one (user), class (for `seconds`) and large (drawings)."""
     inks, source = _inks()
     print(f"{source}; {psutil.cpu_count()} cores, shared by the servers and the clients")
     for name in ("embedded", "celery") if mode == "both" else (mode,):
@@ -141,9 +141,9 @@ async def _one_user(server: Server, inks: list[Ink]) -> None:
     print(f"One user, two flowcharts of median size: {_latencies(drawers)}", flush=True)
 
 
-async def _large(server: Server, inks: list[Ink]) -> None:
+async def _large(server: Server, inks: list[Ink], sizes: Sequence[int] = (80, 800, 8000)) -> None:
     pitch = 1.2 * max(np.ptp([x for stroke in ink for x in stroke[axis]]) for ink in inks for axis in ("x", "y"))
-    for size in (80, 800, 8000):
+    for size in sizes:
         drawer = Drawer(Visitor(server))
         tiles = (
             (stroke, (pitch * (n % 10), pitch * (n // 10)))

@@ -25,10 +25,11 @@ RECHECK_USER: Event = {"type": "recheck_user"}
 """Makes a socket ask again who is at its other end."""
 
 REJOIN_SECONDS = 5
+DRAWING_ROOMS = "drawing."
 
 
 def drawing_room(drawing_id: object) -> str:
-    return f"drawing.{drawing_id}"
+    return f"{DRAWING_ROOMS}{drawing_id}"
 
 
 def user_room(user_id: object) -> str:
@@ -73,20 +74,16 @@ class Switchboard:
         self.loop.call_soon_threadsafe(self.send, room, event)
 
     def send(self, room: str, event: Event, sender: Inbox | None = None) -> None:
-        self._deliver(room, event, sender)
+        self.deliver(room, event, sender)
         self._relay(lambda: self._layer.group_send(room, {"origin": self._name, "room": room, "event": event}))
-
-    def tell_everyone(self, event: Event) -> None:
-        """In this process only."""
-        for inbox in set().union(*self.rooms.values()):
-            inbox.offer(event)
 
     async def run(self, listen: bool = True) -> None:
         """Carry events to and from the other processes, until cancelled."""
         if self._layer is not None:
             await asyncio.gather(self._send_all(), *([self._receive_all()] if listen else []))
 
-    def _deliver(self, room: str, event: Event, sender: Inbox | None = None) -> None:
+    def deliver(self, room: str, event: Event, sender: Inbox | None = None) -> None:
+        """In this process only."""
         for inbox in self.rooms.get(room, ()):
             if inbox is not sender:
                 inbox.offer(event)
@@ -123,7 +120,7 @@ class Switchboard:
                 await asyncio.sleep(1)
                 continue
             if message["origin"] != self._name:
-                self._deliver(message["room"], message["event"])
+                self.deliver(message["room"], message["event"])
 
     async def _rejoin(self) -> None:
         """Make up for subscriptions that were dropped while Redis was away. The layer skips those that it has."""

@@ -25,9 +25,8 @@ from sketchweb.parsing import parse_json, to_json
 from sketchweb.refusals import STORAGE_DOWN, STORAGE_FAULTS, as_refusal
 
 SESSION_ENDED, NO_ACCESS, TRY_AGAIN = 4401, 4403, 1013
-CHECK_SECONDS = 5
-CHECKS_A_RECHECK = 6
-"""Asking who a socket's user is costs more than the other checks, and signing out is pushed anyway."""
+RECHECK_SECONDS = 45
+"""How often a socket asks again who its user is. Signing out is pushed, so this is only a backstop."""
 MESSAGES_A_SECOND = 200
 BURST = 1000
 
@@ -165,6 +164,10 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         await self._say(type="ack", id=edit["id"], rev=receipt.revisions[0])
 
     async def _pushed(self, event: push.Event) -> None:
+        if event["type"] == "seen":
+            if self._is_in_order(event["drawing"]):
+                return
+            event = push.CHECK
         if event == push.RECHECK_USER and await database.read(socket_user, self.scope) != self.user_id:
             await self._close(SESSION_ENDED)
         elif event in (push.CHECK, push.RECHECK_USER):
@@ -172,6 +175,12 @@ class DrawingConsumer(AsyncWebsocketConsumer):
                 await self.feed.level_with(drawing)
         elif self.feed:
             await self.feed.take(event)
+
+    def _is_in_order(self, drawing: Drawing | None) -> bool:
+        """Whether the row alone shows that there is nothing to do. It cannot show that a link still stands."""
+        if drawing is None or drawing.binned or drawing.owner_id != self.user_id:
+            return False
+        return self.feed is None or self.feed.is_level_with(drawing)
 
     async def _look(self) -> Drawing | None:
         """The drawing as it is now or, with the socket closed, None if the user may no longer see it."""
@@ -189,10 +198,9 @@ class DrawingConsumer(AsyncWebsocketConsumer):
 
     async def _keep_checking(self) -> None:
         while True:
-            for event in [push.CHECK] * (CHECKS_A_RECHECK - 1) + [push.RECHECK_USER]:
-                # Sockets that reconnected together should not all check together.
-                await asyncio.sleep(CHECK_SECONDS * random.uniform(0.7, 1.1))
-                self.inbox.offer(event)
+            # Sockets that reconnected together should not all check together.
+            await asyncio.sleep(RECHECK_SECONDS * random.uniform(0.7, 1.3))
+            self.inbox.offer(push.RECHECK_USER)
 
     async def _say(self, **message: Any) -> None:
         await self.send(to_json(message))

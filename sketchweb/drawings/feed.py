@@ -42,6 +42,15 @@ class Feed:
             case "live":
                 await self.send(event["text"])
 
+    def is_level_with(self, drawing: Drawing) -> bool:
+        return (
+            drawing.revision <= self.revision
+            and drawing.analysis_serial <= self.analysis_serial
+            and drawing.result_serial <= self.result_serial
+            and (drawing.title, _status(drawing)) == (self.title, self.status)
+            and not _has_old_model(drawing)
+        )
+
     async def level_with(self, drawing: Drawing) -> None:
         """Send whatever the database has that the client has not."""
         if drawing.revision > self.revision:
@@ -58,7 +67,7 @@ class Feed:
             self.status = status
             await self.send(status)
         # A new model redoes the drawings that people have open, and no others.
-        if drawing.revision and drawing.generation < outlook.generation and outlook.ready:
+        if _has_old_model(drawing):
             jobs.prompt(drawing.pk)
 
     async def send_edits(self) -> None:
@@ -75,6 +84,10 @@ class Feed:
 
     def _result(self) -> Result | None:
         return Result.objects.filter(drawing=self.drawing_id).defer("words", "moved").first()
+
+
+def _has_old_model(drawing: Drawing) -> bool:
+    return drawing.revision > 0 and drawing.generation < outlook.generation and outlook.ready
 
 
 def _status(drawing: Drawing) -> str:

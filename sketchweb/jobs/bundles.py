@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 
 from recognition.model import bundle_files, bundle_version
 from sketchweb.accounts.models import User
@@ -28,7 +28,10 @@ def active() -> Activation | None:
 
 def generation() -> int:
     """A number that grows with each promotion and rollback. A result of an earlier one is out of date."""
-    return Activation.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+    # Every job asks, and the ORM takes longer to write this query than the database to answer it.
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT MAX(id) FROM {Activation._meta.db_table}")
+        return cursor.fetchone()[0] or 0
 
 
 def active_version() -> str:

@@ -87,6 +87,14 @@ def test_an_import_keeps_its_corrections_whatever_its_ids(inline_jobs, api):
     assert [symbol["kind"] for symbol in api.get(f"{path}/export/json").json()["symbols"]] == ["data"]
 
 
+@pytest.mark.parametrize("media_type", ["application/json", "application/x-www-form-urlencoded"])
+def test_a_page_may_send_a_file_as_the_body(alice, media_type):
+    browser = Client(enforce_csrf_checks=True, headers={"X-CSRFToken": "a" * 32})
+    browser.force_login(alice)
+    browser.cookies["csrftoken"] = "a" * 32
+    assert browser.post("/api/import", INKML, media_type).json()["drawings"][0]["strokes"] == 1
+
+
 def test_an_import_says_what_was_left_out(api):
     pen = {"type": "freedraw", "x": 0, "y": 0, "points": [[0, 0], [9, 9]]}
     answer = upload(api, {"type": "excalidraw", "elements": [pen, {"type": "rectangle"}]}).json()

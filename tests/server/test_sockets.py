@@ -61,6 +61,15 @@ def test_people_on_two_web_processes_see_each_other_draw(cluster):
         assert ours.log() == theirs.log()
 
 
+def test_a_socket_finds_what_was_never_pushed_to_it(server):
+    visitor, change = Visitor(server), add(box())
+    with visitor.socket() as socket:
+        author = socket.expect("welcome")["author"]
+        server.shell(f"from sketchweb.drawings import log; log.append({visitor.drawing!r}, {author}, [{change!r}])")
+        socket.expect("result", rev=1)
+        socket.expect("edits", edits=[{"rev": 1, "author": author, **change}])
+
+
 def _sending(stroke):
     return json.dumps({"type": "edit", "edit": {"id": "bad", "op": "add", "strokes": [{"id": "s", **stroke}]}})
 

@@ -3,11 +3,11 @@
 from pathlib import PurePath
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -36,8 +36,17 @@ class RecognizeOptionsSerializer(serializers.Serializer):
     to = serializers.ChoiceField(list(formats.EXPORTS), default="json")
 
 
+class UnreadBody(BaseParser):
+    """The CSRF check looks for a form in any body, and would refuse a type that has no parser."""
+
+    media_type = "*/*"
+
+    def parse(self, *_: Any, **__: Any) -> QueryDict:
+        return QueryDict()
+
+
 class FileView(APIView):
-    parser_classes = [MultiPartParser]
+    parser_classes = [MultiPartParser, UnreadBody]
 
     def read(self, request: Request, most: int = DRAWINGS_A_FILE) -> tuple[str, list[Document]]:
         """The name and the documents of the file in the request."""
