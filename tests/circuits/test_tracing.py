@@ -166,6 +166,15 @@ def test_going_back_over_a_wire_at_a_crossing_joins_nothing():
     assert bench.tables() == {"y": "00000101"}
 
 
+@pytest.mark.parametrize("text", ["a", "1", "a'"])
+def test_a_guess_at_a_name_never_changes_the_logic(text):
+    bench = Bench()
+    bench.simple("and", inputs=["a", ""])
+    bench.wire(-120 + 30j, 30j)
+    bench.name(text, -155 + 30j, readings=[{"text": text, "confidence": 0.2}])
+    assert bench.result()["logic"] == {"inputs": ["a", "in1"], "outputs": {"y": "0001"}}
+
+
 def test_names_that_were_read_as_one_word_are_dealt_out_to_their_rails():
     bench = on_rails()
     bench.marks = [mark for mark in bench.marks if mark[2].get("text", "y") == "y"]

@@ -10,6 +10,8 @@ from recognition.ink.document import Alternative, Symbol
 
 UNLISTED = 0.01
 """The chance of a kind that the recogniser did not list, and the least that counts as listed."""
+CLOSE_CALL = 0.25
+"""A gate with one wire may be only half drawn, so it needs this much chance of being a NOT."""
 TRUST = 0.7
 """The weight of the recogniser's odds beside those of the back, which it has partly seen already."""
 
@@ -62,8 +64,12 @@ def weigh_back(symbol: Symbol, lines: list[Line], facing: complex) -> None:
 
 
 def weigh_wires(symbol: Symbol, inputs: int) -> None:
-    """An inverter with several wires is a pointed NAND or NOR, if the recogniser thought that possible too."""
-    if symbol["kind"] == "not" and inputs > 1 and not symbol.get("corrected"):
+    """A pointed NAND or NOR looks like a blunt NOT, so their wires decide if the recogniser allowed both."""
+    if symbol.get("corrected"):
+        return
+    if symbol["kind"] == "not" and inputs > 1:
         chance, kind = max((_chance(symbol, kind), kind) for kind in ("nand", "nor"))
         if chance >= UNLISTED:
             _change(symbol, kind, chance, symbol.get("confidence", 0.0))
+    elif symbol["kind"] in ("nand", "nor") and inputs == 1 and (chance := _chance(symbol, "not")) >= CLOSE_CALL:
+        _change(symbol, "not", chance, symbol.get("confidence", 0.0))

@@ -19,6 +19,9 @@ IN_A_RUN = 1.3
 """How much more likely a letter is for each of its neighbours in the alphabet. Runs start at an input called a."""
 REPEATED_INPUT, REPEATED_ODDLY = 0.7, 4.0
 
+LIKELY, SURE = 0.35, 0.7
+"""The confidence that a reading needs to repeat a name or be a constant or an inverse, and to repeat one oddly."""
+
 
 @dataclass(frozen=True)
 class Use:
@@ -96,12 +99,24 @@ def choose(tags: list[Tag], uses: list[Use]) -> None:
             del holders[chosen[index][0].casefold()][index]
         chosen[index] = min(options[index], key=partial(price, index))[1:]
         holders.setdefault(chosen[index][0].casefold(), {})[index] = uses[index]
+    by_sureness = sorted(chosen, key=lambda index: _sureness(tags[index], chosen[index][1]))
+    surest = {chosen[index][0].casefold(): index for index in by_sureness}
     for index, (name, reading) in chosen.items():
-        tag = tags[index]
-        tag.name = name
+        tag, sureness = tags[index], _sureness(tags[index], reading)
+        repeat = _repeat(uses[index], uses[surest[name.casefold()]])
+        # These readings change the logic and not only a name, so a guess must not be enough for them.
+        special = name.casefold() in CONSTANTS or complemented(name) is not None
+        needed = SURE if repeat == REPEATED_ODDLY else LIKELY if repeat or (special and not uses[index].driven) else 0
+        tag.unread = sureness < needed
+        tag.name = "" if tag.unread else name
         if tag.label is not None and tag.text is None and reading != tag.label.get("text", ""):
             tag.label["text"], tag.label["doubtful"] = reading, True
             tag.label["readings"] = sorted(tag.label["readings"], key=lambda other: other["text"] != reading)
+
+
+def _sureness(tag: Tag, text: str) -> float:
+    readings = tag.label.get("readings", []) if tag.label and not typed(tag) else []
+    return next((reading["confidence"] for reading in readings if reading["text"] == text), 1.0)
 
 
 def _repeat(use: Use, earlier: Use | None) -> float:

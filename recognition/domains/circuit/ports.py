@@ -27,8 +27,7 @@ def name_nets(wiring: Wiring) -> list[Tag]:
     groups = [tracing.group(_node(tag)) for tag in tags]
     uses = [names.Use(id(group), group.driver is not None, group.feeds > 1) for group in groups]
     names.choose(tags, uses)
-    # Prose beside a wire is a note.
-    tags = [t for t in tags if t.pin or (t.name and (t.end is not None or names.typed(t) or names.is_word(t.name)))]
+    tags = [tag for tag in tags if _is_port(tag)]
     for tag in tags:
         if tag.label is not None and tag.chosen_owner is None:
             tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.symbol(_node(tag))
@@ -52,6 +51,13 @@ def name_nets(wiring: Wiring) -> list[Tag]:
         message = f"A gate's output is joined to the input {tag.name or 'here'}: two signals on one net."
         wiring.report(message, [*tag.symbols, gate], tag.centre, wiring.net(_node(tag)))
     return tags
+
+
+def _is_port(tag: Tag) -> bool:
+    """Prose beside a wire is a note."""
+    if tag.end is not None:
+        return bool(tag.pin or tag.name or tag.unread)
+    return bool(tag.pin or (tag.name and (names.typed(tag) or names.is_word(tag.name))))
 
 
 def _overdriven(wiring: Wiring, tag: Tag) -> bool:
@@ -130,7 +136,8 @@ class Ports:
         tag = source[0]
         if net not in self.read and not others:
             piece = self.layout.pieces[_node(tag)] if _node(tag) < len(self.layout.pieces) else None
-            long = piece is not None and len(piece.line) * STEP > SHORTEST_RAIL
+            doubtful = bool(tag.label and tag.label.get("doubtful"))
+            long = piece is not None and len(piece.line) * STEP > SHORTEST_RAIL * (1 + 1.5 * doubtful)
             if tag.end is None or not (tag.pin or (long and names.is_word(tag.name) and self._by_the_circuit(tag))):
                 return
             if not self._upstream(tag):

@@ -34,6 +34,8 @@ class Tag:
     end: int | None = None
     cost: float = 0.0
     name: str = ""
+    unread: bool = False
+    """It is a port, but its reading is too unsure to give it a name."""
 
     @property
     def centre(self) -> complex:
