@@ -4,6 +4,7 @@ import math
 
 from recognition.domains.base import Role
 from recognition.ink.document import Reading
+from recognition.ink.validate import MAX_TEXT
 from recognition.text.agreement import chances
 from recognition.text.search import Guess
 
@@ -12,7 +13,6 @@ TEMPERATURE = 1.2
 """Above 1, as the network is surer of itself than it should be."""
 COVERAGE = 0.5
 """The power of the probability that the search's guesses hold between them. The rest is readings that it never met."""
-UNREADABLE = "?"
 
 
 def line_readings(guesses: list[Guess], role: Role) -> list[Reading]:
@@ -22,13 +22,13 @@ def line_readings(guesses: list[Guess], role: Role) -> list[Reading]:
     for guess, chance in zip(guesses, chances([guess.score / TEMPERATURE for guess in guesses]), strict=True):
         key = (guess.text if role == "transition" else guess.text.lower()).replace(" ", "")
         merged.setdefault(key, {"text": guess.text, "confidence": 0.0})["confidence"] += chance * covered
-    return sorted(merged.values(), key=lambda reading: -reading["confidence"]) or [
-        {"text": UNREADABLE, "confidence": 0.0}
-    ]
+    return sorted(merged.values(), key=lambda reading: -reading["confidence"]) or _unreadable()
 
 
 def label_readings(lines: list[list[Reading]]) -> list[Reading]:
     """The best reading of every line, then the likeliest that change one line."""
+    if not lines:
+        return _unreadable()
     best = [readings[0]["text"] for readings in lines]
     sure = math.prod(readings[0]["confidence"] for readings in lines)
     changes = [
@@ -37,7 +37,12 @@ def label_readings(lines: list[list[Reading]]) -> list[Reading]:
         for other in readings[1:]
     ]
     ranked = [(1.0, 0, best[0]), *sorted(changes, key=lambda change: -change[0])[: READINGS - 1]]
-    return [
+    readings: list[Reading] = [
         {"text": "\n".join([*best[:row], text, *best[row + 1 :]]), "confidence": round(sure * odds, 3)}
         for odds, row, text in ranked
     ]
+    return [reading for reading in readings if len(reading["text"]) <= MAX_TEXT] or _unreadable()
+
+
+def _unreadable() -> list[Reading]:
+    return [{"text": "?", "confidence": 0.0}]

@@ -111,7 +111,7 @@ class TextNetwork(nn.Module):
 
     slopes: Tensor
 
-    def __init__(self, width: int = 160, depth: int = 8, dropout: float = 0.0) -> None:
+    def __init__(self, width: int = 128, depth: int = 6, dropout: float = 0.0) -> None:
         super().__init__()
         self.config = {"width": width, "depth": depth}
         self.stem = nn.Sequential(nn.Linear(3 * STRIDE * FEATURES, 2 * width), nn.SiLU(), nn.Linear(2 * width, width))

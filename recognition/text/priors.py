@@ -66,13 +66,13 @@ _STATEMENT_AFTER_DIGIT = _CODE | _table((string.ascii_letters, -1.5), ("oOlI", -
 _IN_A_NAME = _table((LOWER + UPPER, -2.5), (DIGITS, 0), ("oOlI", -3.5), (" ", -0.5), ("'_", -2.5))
 
 PRIORS: dict[Role, Prior] = {
-    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1),
+    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1.9),
     "statement": Prior(
         _STATEMENT_FIRST,
         _STATEMENT_AFTER_LETTER,
         _STATEMENT_AFTER_DIGIT,
         unlisted=0,
-        words=1,
+        words=1.6,
         vocabulary=dict.fromkeys(_KEYWORDS.split(), 1.5) | {"o": -2.5, "l": -1.5},
     ),
     "branch": Prior(
@@ -80,7 +80,7 @@ PRIORS: dict[Role, Prior] = {
         _STATEMENT_AFTER_LETTER,
         _STATEMENT_AFTER_DIGIT,
         unlisted=0,
-        words=1,
+        words=1.6,
         vocabulary={"yes": 3, "no": 3, "true": 3, "false": 3, "then": 2, "else": 2},
         whole={"yes": 3, "no": 3, "true": 2, "false": 2, "y": 3, "n": 3, "t": 2, "f": 2, "0": 1, "1": 1},
     ),
@@ -122,8 +122,8 @@ PRIORS: dict[Role, Prior] = {
     ),
     "port": Prior(
         first=_table((LOWER + UPPER, -1.2), ("abcdexyzsABCDEFXYZSQ ", 0), ("lo", -2.5), (DIGITS, -4), ("01", -2.5)),
-        after_letter=_IN_A_NAME | _table((LOWER + UPPER, -1.8), (DIGITS, -0.7)),
-        after_digit=_table((DIGITS, -2), (LOWER + UPPER, -3.5), (" ", -0.5), ("'", -2)),
+        after_letter=_IN_A_NAME | _table((LOWER + UPPER, -1.8), (DIGITS, -0.7), ("'", -0.3)),
+        after_digit=_table((DIGITS, -2), (LOWER + UPPER, -3.5), (" ", -0.5), ("'", -0.5)),
         unlisted=-5,
         words=1.2,
         vocabulary={name: 1.5 * len(name) for name in _PORT_WORDS.split()},

@@ -11,6 +11,7 @@ from recognition.ink.cache import Cache, digest
 from recognition.ink.document import Reading
 from recognition.ink.geometry import Points
 from recognition.ink.networks import read_network
+from recognition.ink.validate import MAX_TEXT
 from recognition.text.agreement import agree
 from recognition.text.confidence import label_readings, line_readings
 from recognition.text.fractions import in_line
@@ -25,6 +26,8 @@ WINDOW, CONTEXT = 160, 24
 """A longer line is read in windows of this many frames, with this many more on each side."""
 BATCH = 32
 """Windows in one pass of the network, which bounds its memory."""
+MAX_STROKES, MAX_FRAMES = 3 * MAX_TEXT, 12 * MAX_TEXT
+"""More ink than the longest text that a label may have is not read."""
 
 
 class Reader:
@@ -64,7 +67,12 @@ class Reader:
         prior = PRIORS[role]
 
         def split() -> list[tuple[bytes, Trace]]:
-            paths = map(trace, split_lines(in_line(strokes) if prior.prose else strokes, stacked=prior.lists))
+            if len(strokes) > MAX_STROKES:
+                return []
+            lines = split_lines(in_line(strokes) if prior.prose else strokes, stacked=prior.lists)
+            paths = [trace(line) for line in lines]
+            if sum(map(frames_of, paths)) > MAX_FRAMES:
+                return []
             # Rounded, so that the last bits of a moved label's coordinates do not make it a new one.
             return [(digest("text line", np.round(path * 256).astype(np.int32)), path) for path in paths]
 

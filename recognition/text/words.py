@@ -10,11 +10,11 @@ from pathlib import Path
 WORDS_FILE = "text-words.json.gz"
 SHIPPED_WORDS = Path(__file__).resolve().parents[1] / "weights" / WORDS_FILE
 
-LEVEL_BONUS = (1.6, 0.6, -0.4, -0.9, -1.4)
+LEVEL_BONUS = (1.8, 0.8, -0.1, -0.6, -1.0)
 """Nats for a word of each level, before its letters are counted."""
 LETTER_BONUS, LETTERS_COUNTED = 0.55, 9
 """The longer a run of letters, the less likely it is to be a word by chance."""
-HOPE = 0.85
+HOPE = 0.95
 """The share of a word's bonus that its first letters get while the search is under way."""
 
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from recognition.ink.geometry import Points, resample
 
 
-def vary(strokes: list[Points], rng: random.Random) -> list[Points]:
+def vary(strokes: list[Points], rng: random.Random, amount: float) -> list[Points]:
     """Slant, tilt and width; odd stroke orders and directions; now and then a poor device."""
     strokes = list(strokes)
     if rng.random() < 0.1:
@@ -19,7 +19,7 @@ def vary(strokes: list[Points], rng: random.Random) -> list[Points]:
     if rng.random() < 0.08:
         late = strokes.pop(rng.randrange(len(strokes)))
         strokes.insert(rng.choice([len(strokes), rng.randint(0, len(strokes))]), late)
-    tilt, slant, width = rng.gauss(0, 0.07), rng.gauss(0, 0.2), math.exp(rng.gauss(0, 0.17))
+    tilt, slant, width = rng.gauss(0, 0.07 * amount), rng.gauss(0, 0.2 * amount), math.exp(rng.gauss(0, 0.17 * amount))
     cos, sin = math.cos(tilt), math.sin(tilt)
     matrix = np.array([[width * cos, width * sin], [slant * cos - sin, slant * sin + cos]])
     strokes = [stroke @ matrix for stroke in strokes]

@@ -17,7 +17,7 @@ from recognition.training.text.strings import Strings
 
 ROW_FRAMES = 112
 """Room for about 20 characters. Attention is local, so longer lines are read as well."""
-WORDS, CHARACTERS = 0.3, 0.48
+WORDS, CHARACTERS = 0.21, 0.62
 """Shares of real words and of single characters. The other lines are composed."""
 CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}
 
@@ -29,7 +29,7 @@ class Batches(IterableDataset[Batch]):
         self.hands, self.rows, self.seed = hands, rows, seed
         self.singles = [character for character in hands.characters if character not in SPELLINGS]
         # Between the corpus's own frequencies and equal ones, so that rare signs are learnt too.
-        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.8))]
+        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.9))]
 
     def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()
@@ -53,7 +53,8 @@ class Batches(IterableDataset[Batch]):
         while room > 0:
             text, strokes = self._line(strings, rng)
             if text and strokes:
-                path = trace(vary(strokes, rng))
+                # A lone character has no neighbours to show the slant and width that tell / from 1, and 0 from O.
+                path = trace(vary(strokes, rng, amount=0.5 if len(text) == 1 else 1.0))
                 if len(text) <= frames_of(path) <= ROW_FRAMES:
                     texts.append(text)
                     paths.append(path)

@@ -131,7 +131,7 @@ class Strings:
         else:
             tail = rng.choice(["", "", "", "in", "out", *"001122334567", self.letter().lower()])
             name = self.letter() + (rng.choice(["", SUBSCRIPT, SUBSCRIPT]) + tail if tail else "")
-        return name + rng.choice([""] * 10 + ["'", OVERBAR])
+        return name + rng.choice([""] * 8 + ["'", OVERBAR, OVERBAR, OVERBAR])
 
     def jumble(self) -> str:
         characters = string.ascii_letters + string.digits * 2 + string.punctuation + "ελ"

@@ -49,6 +49,7 @@ def train(
 
     It goes on from the reader in the folder `start`, if given, and stops after `steps` or `seconds`
     (preparation included), whichever comes first. `progress` gets the share done and a line for a log.
+    `size` holds `TextNetwork`'s options for a new network, and `rate` the peak learning rate.
     With `steps` on a CPU, one seed gives one result.
     """
     if steps is None and seconds is None:
@@ -63,7 +64,7 @@ def train(
         network.load_state_dict(state)
     network.to(device).train()
     # A CPU's small batches would shake a trained network loose at the full rate.
-    peak = rate or (3e-3 if on_gpu else 3e-5 if start else 1e-3)
+    peak = rate or (5e-5 if start and not on_gpu else 3e-3)
     matrices: list[Tensor] = [value for value in network.blocks.parameters() if value.ndim == 2]
     others = [value for value in network.parameters() if all(value is not matrix for matrix in matrices)]
     muon, adam = Muon(matrices, decay=0.08), torch.optim.AdamW(others, betas=(0.9, 0.98), fused=on_gpu)
