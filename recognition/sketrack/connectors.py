@@ -60,8 +60,8 @@ class ConnectorDetector:
         self.group_of = {stroke: group for group in groups for stroke in group}
         self._evidence: dict[Group, dict[int, Evidence]] = {}
 
-    def connections(self, arrow: Group, kinds: tuple[str, ...], told: Ends | None) -> list[Connection]:
-        """Every likely reading of the candidate, best first. One of them needs no node."""
+    def connections(self, arrow: Group, kinds: dict[str, float], told: Ends | None) -> list[Connection]:
+        """Every likely reading of the candidate, best first. `kinds` has each kind's log-probability."""
         courses = self._courses(arrow)
         evidence = self._gather(arrow)
         targets, merges = self._targets(arrow, depth=2)
@@ -70,8 +70,9 @@ class ConnectorDetector:
         tails = self._options(evidence[SOURCE], targets, courses, 0, {})
         tips = self._options(targets, evidence[SOURCE], courses, -1, merges)
         found = []
-        for kind in kinds:
-            loose = 0 if kind in self.domain.sourceless else self.settings.loose_end
+        for kind, prior in kinds.items():
+            loose = self.settings.missing_source if self.domain.sourceless else self.settings.loose_end
+            loose = 0 if kind in self.domain.sourceless else loose
             starts = {None: tails[None]} if kind in self.domain.sourceless else tails
             for source, target in product(starts, tips):
                 fits = [a + b + course[1] for a, b, course in zip(tails[source], tips[target], courses, strict=True)]
@@ -79,7 +80,7 @@ class ConnectorDetector:
                 cost = loose * (source is None) + self.settings.loose_end * (target is None)
                 if source is not None and source == target and not self.domain.loops:
                     cost += self.settings.unexpected_loop
-                found.append(Connection(kind, source, target, courses[best][0], fits[best] - cost))
+                found.append(Connection(kind, source, target, courses[best][0], prior + fits[best] - cost))
         return sorted(found, key=lambda connection: -connection.score)
 
     def _courses(self, arrow: Group) -> list[tuple[Course, float]]:
@@ -122,10 +123,12 @@ class ConnectorDetector:
         """An arrow that ends on another has that arrow's target. Also gives the strokes by which it may get there."""
         evidence = self._gather(arrow)
         targets, merges = dict(evidence[TARGET]), defaultdict(list)
-        for other, joined in evidence[JOINS].items() if depth else ():
+        # The surer the arrow's own target, the less room there is for an inherited one.
+        room = 1 - max(targets.values(), default=0)
+        for other, joined in evidence[JOINS].items() if depth and room > 0.03 else ():
             if joined > 0.2:
                 for node, chance in self._targets(other, depth - 1)[0].items():
-                    targets[node] = max(targets.get(node, 0), 0.9 * joined * chance)
+                    targets[node] = max(targets.get(node, 0), evidence[TARGET].get(node, 0) + room * joined * chance)
                     merges[node] += other
         return targets, merges
 

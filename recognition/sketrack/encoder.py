@@ -55,7 +55,7 @@ class Attention(nn.Module):
         scores = self.score(hidden).masked_fill(~graph.real[..., None], -1e4)
         # One more slot, which says nothing, lets a head find that no neighbour is what it looks for.
         weights = F.pad(scores.transpose(1, 2), (0, 1)).softmax(dim=2)[..., :-1]
-        heard = weights @ torch.cat([_gather(value, graph.neighbours), hidden], dim=2)
+        heard = torch.cat([weights @ _gather(value, graph.neighbours), weights @ hidden], dim=2)
         strokes = strokes + self.dropout(self.merge(heard.flatten(1)))
         return strokes + self.dropout(self.mix(strokes)), pairs
 

@@ -48,6 +48,7 @@ class Scorer:
         self.families = {NODE: domain.nodes, ARROW: domain.arrows, TEXT: (TEXT,), OTHER: (OTHER,)}
         self.families |= {wire: (wire,) for wire in domain.wires}
         self.chance = {name: opinion.chance(kinds).tolist() for name, kinds in self.families.items() if kinds}
+        self.log_kinds = np.log(opinion.kinds + FLOOR / 10)
         self.told = {stroke: ends for ends in constraints.ends for stroke in ends.strokes}
         self.required = {s: NODE for ends in constraints.ends for s in (ends.source, ends.target) if s is not None}
         self.required |= dict.fromkeys(self.told, ARROW)
@@ -123,7 +124,7 @@ class Scorer:
     def _kinds(self, group: Group, kinds: tuple[str, ...]) -> Floats:
         """The encoder's log-probability of each of `kinds`, given that the group is one of them."""
         columns = [self.opinion.names.index(kind) for kind in kinds]
-        logs = np.log(self.opinion.kinds[list(group)][:, columns] + FLOOR / 10).mean(axis=0)
+        logs = self.log_kinds[list(group)].sum(axis=0)[columns] / len(group)
         return logs - np.logaddexp.reduce(logs)
 
     def alternatives(self, group: Group, kind: str, nodes: Floats | None = None) -> tuple[tuple[str, float], ...]:
@@ -157,8 +158,7 @@ class Scorer:
         kinds = self.domain.arrows if arrow.kind == ARROW else (arrow.kind,)
         told = next((self.told[stroke] for stroke in arrow.strokes if stroke in self.told), None)
         prior = dict(zip(kinds, self._kinds(arrow.strokes, kinds).tolist(), strict=True))
-        connections = detector.connections(arrow.strokes, kinds, told)
-        connections = sorted((replace(c, score=c.score + prior[c.kind]) for c in connections), key=lambda c: -c.score)
+        connections = detector.connections(arrow.strokes, prior, told)
         total = float(np.logaddexp.reduce([connection.score for connection in connections]))
         # The last needs no node, so that a solution always exists.
         loose = next((c for c in connections if c.source is c.target is None), None)

@@ -73,12 +73,25 @@ def _owner(
     if not votes:
         return None, 1
     evidence = {group: (max(chances) + sum(chances) / len(chances)) / 2 for group, chances in votes.items()}
-    best = max(evidence, key=evidence.__getitem__)
-    if evidence[best] >= settings.least_ownership:
-        return owners[best[0]], evidence[best] / max(1, sum(evidence.values()))
+    rivals = {group: chance for group, chance in evidence.items() if chance > 0.05} or evidence
+    if len(rivals) > 1 and not any(owners[group[0]].is_node for group in rivals):
+        rivals = _favour_nearest(rivals, samples[members], samples)
+    best = max(rivals, key=rivals.__getitem__)
+    if max(rivals.values()) >= settings.least_ownership:
+        return owners[best[0]], rivals[best] / max(1, sum(rivals.values()))
     middle = samples[members].mean(axis=(0, 1))
     for group in evidence:
         outline = samples[list(group)].reshape(-1, 2)
         if owners[group[0]].is_node and (outline.min(axis=0) < middle).all() and (middle < outline.max(axis=0)).all():
             return owners[group[0]], 0.5
     return None, 1 - evidence[best]
+
+
+def _favour_nearest(evidence: dict[Group, float], label: Samples, samples: Samples) -> dict[Group, float]:
+    """Share the evidence out again among arrows, more to the nearer, as the paper's rule has it."""
+    ink = label[:, ::4].reshape(-1, 2) @ [1, 1j]
+    slack = 0.5 * np.abs(ink - ink.mean()).max() + 1e-9
+    gaps = {group: np.abs(ink[:, None] - samples[list(group)].reshape(-1, 2) @ [1, 1j]).min() for group in evidence}
+    weights = {group: float(chance / (gaps[group] + slack) ** 2) for group, chance in evidence.items()}
+    total = sum(evidence.values()) / (sum(weights.values()) or 1)
+    return {group: weight * total for group, weight in weights.items()}

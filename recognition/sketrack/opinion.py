@@ -55,15 +55,19 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
     domain = max(domains, key=lambda name: votes[known.index(name)])
     place, names = known.index(domain), encoder.domains[domain]
     neighbours, real = graph.neighbours.cpu().numpy(), graph.real.cpu().numpy()
-    links = array(logits.links[:, :, place])
+    links = expit(array(logits.links[:, :, place]))
+    # Taking the smoothing away again lets a sure answer be sure.
+    same, apart = (
+        np.maximum(chance - SMOOTHING, np.exp(-SUREST)) for chance in (links[..., SAME], 1 - links[..., SAME])
+    )
     kinds = np.maximum(softmax(array(logits.kinds[:, place, : len(names)]), axis=1) - SMOOTHING, SMOOTHING / 50)
     return Opinion(
         domain,
         names,
         kinds / kinds.sum(axis=1, keepdims=True),
-        _affinity(neighbours, real, links[..., SAME].clip(-SUREST, SUREST)),
+        _affinity(neighbours, real, np.log(same / apart)),
         neighbours,
-        expit(links) * real[..., None],
+        links * real[..., None],
         array(logits.tail),
         softmax(array(logits.split), axis=1),
     )

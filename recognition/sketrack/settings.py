@@ -21,7 +21,7 @@ class Settings:
     """Strokes. A larger component keeps only its greedy groups."""
     most_clusters: int = 6
     """Each component is clustered at every k up to this."""
-    margin: float = 6.0
+    margin: float = 5.0
     """A hypothesis that scores this much below the greedy reading of its strokes is dropped."""
 
     affinity_weight: float = 0.6
@@ -43,6 +43,8 @@ class Settings:
     """Of the encoder's opinion on which stroke end is the tail."""
     loose_end: float = 1.0
     """The cost of an arrow's end that touches no node."""
+    missing_source: float = 4.0
+    """Its cost at the tail instead, in a domain that has a kind of arrow for coming from nowhere."""
     unexpected_loop: float = 4.0
     """The cost of an arrow back to its own source, in a domain where that is rare."""
 
