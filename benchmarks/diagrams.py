@@ -64,7 +64,7 @@ def run(repeats: int = 3) -> str:
         chosen = [typical[place % len(typical)] for place in range(int(size / middle) + 3)]
         board = tiled(chosen)
         cases[f"board of {size} strokes"] = [{"domain": "flowchart", "strokes": board["strokes"][:size]}]
-    rows = []
+    rows: list[tuple[str, *tuple[float, ...]]] = []
     for name, documents in cases.items():
         lines = [json.dumps({"domain": d["domain"], "strokes": d["strokes"]}) for d in documents]
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

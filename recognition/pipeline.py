@@ -1,6 +1,7 @@
 """The one pipeline: CTPD-DL on each stroke, SKETRACK on the drawing, the reader on its labels, then its meaning."""
 
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
@@ -66,7 +67,7 @@ def _analysed(strokes: list[Stroke], lines: list[Points], model: Model, reuse: b
     )
     analysed = list(strokes)
     for index, analysis in zip(wanted, found, strict=True):
-        analysed[index] = strokes[index] | analysis  # type: ignore[operator]
+        analysed[index] = cast(Stroke, {**strokes[index], **analysis})
     return analysed
 
 

@@ -22,7 +22,7 @@ def accepted_documents(campaign: Campaign) -> Iterator[Document]:
     results.catch_up(campaign.pk)
     decided = campaign.tasks.filter(state__in=[Task.State.ACCEPTED, Task.State.GOLD])
     for ink, tasks in _by_ink(decided):
-        if usable := [task for task in tasks if "unusable" not in task.result]:
+        if usable := [task for task in tasks if "unusable" not in _answer(task)]:
             yield cast(Document, _labelled(campaign, ink, usable))
 
 
@@ -40,14 +40,19 @@ def _document(ink: Ink) -> dict[str, Any]:
     return {**document, **{key: value for key, value in extra.items() if value}, "strokes": ink.strokes}
 
 
+def _answer(task: Task) -> answers.Answer:
+    """Every accepted or gold task has one."""
+    return cast(answers.Answer, task.result)
+
+
 def _labelled(campaign: Campaign, ink: Ink, tasks: list[Task]) -> dict[str, Any]:
     if campaign.kind == answers.STROKE:
-        task = tasks[0]
-        labels = {key: task.result[key] for key in ("corners", "tangents")}
-        stroke = {**ink.strokes[0], **labels, "primitives": answers.primitives(task.result)}
+        task, answer = tasks[0], _answer(tasks[0])
+        labels = {key: answer[key] for key in ("corners", "tangents")}
+        stroke = {**ink.strokes[0], **labels, "primitives": answers.primitives(answer)}
         return {**_document(ink), "strokes": [stroke], "decided_by": task.decided_by}
     symbols = [
-        {"id": f"s{number}", "kind": TEXT, "strokes": task.strokes, **task.result, "decided_by": task.decided_by}
+        {"id": f"s{number}", "kind": TEXT, "strokes": task.strokes, **_answer(task), "decided_by": task.decided_by}
         for number, task in enumerate(tasks)
     ]
     return {**_document(ink), "symbols": symbols}

@@ -11,7 +11,7 @@ from annotation.campaigns.models import Campaign, Contributor, Ink, Task, locked
 from recognition.ctpd.straw import candidates
 from recognition.domains import DOMAINS
 from recognition.ink.cache import digest
-from recognition.ink.document import TEXT, Document, InkError, Stroke
+from recognition.ink.document import TEXT, Document, InkError, Stroke, Symbol
 from recognition.ink.geometry import length, points_of
 
 MAX_TASKS = 200_000
@@ -56,7 +56,7 @@ def items(
                 yield item(f"#{index}" if len(strokes) > 1 else "", "shapes", [index], [[0]])
         return
 
-    whole = [{"kind": TEXT, "strokes": list(range(len(strokes)))}]
+    whole: list[Symbol] = [{"id": "", "kind": TEXT, "strokes": list(range(len(strokes)))}]
     symbols = [symbol for symbol in document.get("symbols") or whole if wanted.intersection(symbol["strokes"])]
     if campaign.kind == answers.TEXT:
         labels = [list(symbol["strokes"]) for symbol in symbols if symbol["kind"] == TEXT]

@@ -26,8 +26,8 @@ def settle(campaign: Campaign, tasks: Sequence[Task]) -> None:
     """
     votes = defaultdict(list)
     rows = Vote.objects.filter(task__in=tasks).values_list("task", "contributor", "contributor__counts", "answer")
-    for task_id, *vote in rows:
-        votes[task_id].append(vote)
+    for task_id, who, counts, answer in rows:
+        votes[task_id].append((who, counts, answer))
 
     agreements = []
     for task in tasks:

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.special import log_expit
 
 from recognition.domains.base import Domain
-from recognition.sketrack.arrowheads import Course, follow
+from recognition.sketrack.arrowheads import HEADLESS, Course, follow
 from recognition.sketrack.constraints import Ends, Group
 from recognition.sketrack.encoder import JOINS, SOURCE, TARGET
 from recognition.sketrack.neighbours import Samples
-from recognition.sketrack.opinion import Opinion
+from recognition.sketrack.opinion import Opinion, pooled_chance
 from recognition.sketrack.settings import Settings
 
 Evidence = dict[Group, float]
@@ -88,7 +88,10 @@ class ConnectorDetector:
         lines = [self.lines[stroke] for stroke in arrow]
         odds = self.opinion.tail[list(arrow)]
         order = np.argsort(-odds, axis=None, kind="stable")[:3].tolist()
-        courses = [follow(lines, divmod(end, 2)) for end in order if odds.flat[end] > odds.max() - 5 or end == order[1]]
+        courses = [follow(lines, divmod(order[0], 2))]
+        # A sure tail with a good head at the far end leaves nothing to look for.
+        if courses[0].head < 5 * HEADLESS or odds.flat[order[1]] > odds.max() - 6:
+            courses += [follow(lines, divmod(end, 2)) for end in order[1:]]
         head_weight = self.settings.head_weight * self.settings.arrowheads
         scores = [self.settings.tail_weight * log_expit(odds[c.tail]) + head_weight * math.log(c.head) for c in courses]
         return [(course, float(score - max(scores))) for course, score in zip(courses, scores, strict=True)]
@@ -105,8 +108,8 @@ class ConnectorDetector:
             pooled: dict[int, Evidence] = {SOURCE: {}, TARGET: {}, JOINS: {}}
             for group, rows in seen.items():
                 may_be_node = max(self.node_chance[stroke] for stroke in group) > LEAST_NODE
-                for link, chances in zip(pooled, zip(*rows, strict=True), strict=True):
-                    chance = (max(chances) + sum(chances) / len(chances)) / 2
+                for link, column in zip(pooled, zip(*rows, strict=True), strict=True):
+                    chance = pooled_chance(column)
                     if chance > LEAST_EVIDENCE and (may_be_node or link == JOINS):
                         pooled[link][group] = chance
                 # The encoder links no arrow to what it took for something else, so nearness has to do.
@@ -122,7 +125,8 @@ class ConnectorDetector:
     def _targets(self, arrow: Group, depth: int) -> tuple[Evidence, dict[Group, list[int]]]:
         """An arrow that ends on another has that arrow's target. Also gives the strokes by which it may get there."""
         evidence = self._gather(arrow)
-        targets, merges = dict(evidence[TARGET]), defaultdict(list)
+        targets = dict(evidence[TARGET])
+        merges: dict[Group, list[int]] = defaultdict(list)
         # The surer the arrow's own target, the less room there is for an inherited one.
         room = 1 - max(targets.values(), default=0)
         for other, joined in evidence[JOINS].items() if depth and room > 0.03 else ():

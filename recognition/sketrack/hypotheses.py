@@ -10,6 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.special import logit
 
 from recognition.domains.base import Domain
 from recognition.ink.document import OTHER, TEXT
@@ -26,8 +27,8 @@ from recognition.sketrack.settings import Settings
 
 FLOOR = 1e-3
 """Added to every probability, so that no one stage has a veto."""
-PLAIN_TEXT = 0.98
-"""A stroke this sure to be text is not offered to any symbol."""
+PLAIN = 0.98
+"""A stroke this sure of its family is offered to no other."""
 NODE, ARROW = "node", "arrow"
 
 
@@ -55,12 +56,24 @@ class Scorer:
         fixed = {stroke for group in constraints.symbols for stroke in group}
         free = [stroke for stroke in range(len(samples)) if stroke not in fixed]
         self.free = set(free)
-        self.writing = [s for s in free if self.chance[TEXT][s] > PLAIN_TEXT and s not in self.required]
+        self.writing = [s for s in free if self.chance[TEXT][s] > PLAIN and s not in self.required]
         drawn = sorted(self.free.difference(self.writing))
         self.greedy = greedy_groups(drawn, opinion.affinity)
-        proposed = spectral_candidates(drawn, opinion.affinity, settings) if settings.clustering else []
+        unsure = sorted(stroke for group in self.greedy if not self._beyond_doubt(group) for stroke in group)
+        proposed = spectral_candidates(unsure, opinion.affinity, settings) if settings.clustering else []
         self.candidates = list(dict.fromkeys([*self.greedy, *proposed]))
-        self.singles = [(stroke,) for stroke in drawn]
+        self.singles = [(stroke,) for stroke in unsure]
+
+    def _beyond_doubt(self, group: Group) -> bool:
+        """Most symbols are: no other grouping of their strokes would come within the margin, so none is tried."""
+        least = -logit(self.settings.least_affinity)
+        return (
+            self.required.keys().isdisjoint(group)
+            and any(min(self.chance[f][s] for s in group) > PLAIN for f in (NODE, ARROW) if f in self.chance)
+            and all(
+                (odds if b in group else -odds) > least for a in group for b, odds in self.opinion.affinity[a].items()
+            )
+        )
 
     def hypotheses(self, summaries: Floats, msvm: Msvm | None) -> list[Hypothesis]:
         """For every stroke but those in `writing`."""
@@ -85,7 +98,8 @@ class Scorer:
         best = {group: max((h for h, _ in found), key=_score) for group, found in readings.items() if found}
         baseline: dict[int, Hypothesis] = {single[0]: best[single] for single in self.singles}
         for group in self.greedy:
-            if group in best and best[group].score > sum(baseline[stroke].score for stroke in group):
+            apart = sum(baseline[stroke].score for stroke in group) if group[0] in baseline else -math.inf
+            if group in best and best[group].score > apart:
                 baseline.update(dict.fromkeys(group, best[group]))
         found = []
         for group, hypotheses in readings.items():
@@ -152,6 +166,8 @@ class Scorer:
             kind, best = self.domain.nodes[row.argmax()], float(row.max())
             score = node.score + best + settings.reject_weight * math.log(accepted + FLOOR) - strange
             confidence = min(node.confidence, accepted) * math.exp(best - strange)
+            if strange > settings.unknown_symbol / 2 and self.required.keys().isdisjoint(node.strokes):
+                yield Hypothesis(node.strokes, OTHER, node.score - settings.unknown_symbol, confidence=0.5)
             yield Hypothesis(node.strokes, kind, score, True, confidence, self.alternatives(node.strokes, kind, row))
 
     def _arrows(self, arrow: Hypothesis, detector: ConnectorDetector) -> Iterator[Hypothesis]:

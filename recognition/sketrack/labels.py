@@ -12,7 +12,7 @@ from recognition.sketrack.constraints import Group
 from recognition.sketrack.encoder import OWNER
 from recognition.sketrack.maxsum import Hypothesis
 from recognition.sketrack.neighbours import Samples
-from recognition.sketrack.opinion import Opinion
+from recognition.sketrack.opinion import Opinion, pooled_chance
 from recognition.sketrack.settings import Settings
 
 
@@ -72,7 +72,7 @@ def _owner(
             votes[owners[other].strokes].append(chance)
     if not votes:
         return None, 1
-    evidence = {group: (max(chances) + sum(chances) / len(chances)) / 2 for group, chances in votes.items()}
+    evidence = {group: pooled_chance(chances) for group, chances in votes.items()}
     rivals = {group: chance for group, chance in evidence.items() if chance > 0.05} or evidence
     if len(rivals) > 1 and not any(owners[group[0]].is_node for group in rivals):
         rivals = _favour_nearest(rivals, samples[members], samples)

@@ -96,7 +96,9 @@ class _Part:
             rows.append(({column[a]: 1, column[b]: 1, place: -1}, -1, 1))
         costs = np.array([*(-option.score for option in self.options.values()), *self.overlaps.values()])
         r, c, values = zip(*((r, c, v) for r, row in enumerate(rows) for c, v in row[0].items()), strict=True)
-        matrix = coo_array((np.array(values, dtype=float), (np.int32(r), np.int32(c))), (len(rows), len(costs)))
+        matrix = coo_array(
+            (np.array(values, dtype=float), tuple(np.array([r, c], dtype=np.int32))), (len(rows), len(costs))
+        )
         limits = LinearConstraint(matrix, [row[1] for row in rows], [row[2] for row in rows])
         # The relaxation is several times quicker, and nearly always whole.
         taken = milp(costs, constraints=limits, bounds=Bounds(0, 1)).x

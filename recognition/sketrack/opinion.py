@@ -1,5 +1,6 @@
 """The encoder's outputs for one drawing, as the later stages want them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,11 @@ class Opinion:
     def chance(self, kinds: tuple[str, ...]) -> Floats:
         """(n) that each stroke is one of these kinds."""
         return self.kinds[:, [self.names.index(kind) for kind in kinds]].sum(axis=1)
+
+
+def pooled_chance(chances: Sequence[float]) -> float:
+    """One probability from the links between two groups of strokes. The nearest pair knows best, but not all."""
+    return (max(chances) + sum(chances) / len(chances)) / 2
 
 
 @torch.inference_mode()

@@ -32,6 +32,8 @@ class Settings:
     """Of the MSVM's opinion that a candidate is a whole node at all."""
     novelty_weight: float = 10.0
     """The cost of lying twice as far from the training symbols as the KNN boundary allows."""
+    unknown_symbol: float = 3.0
+    """The cost of calling a node beyond that boundary no known symbol."""
     overlap_weight: float = 2.0
     """Of eq. 15."""
 

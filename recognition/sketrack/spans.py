@@ -48,7 +48,7 @@ def find_cuts(
     return cuts
 
 
-def _closing(line: Floats, places: Floats, others: Floats) -> Floats:
+def _closing(line: Samples, places: Floats, others: Samples) -> Floats:
     """The pen leaves a node where its outline closes: at the start or end of some stroke, or on this one's own ink."""
     even = np.linspace(0, 1, 100)
     own, points = (np.interp(at, PLACES, line @ [1, 1j]) for at in (even, places))

@@ -31,5 +31,5 @@ class CampaignForm(forms.ModelForm):
         }
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **{"label_suffix": "", **options})
         self.fields["kind"].disabled = not self.instance._state.adding and self.instance.tasks.exists()

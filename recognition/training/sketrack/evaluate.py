@@ -64,7 +64,8 @@ def measure(recogniser: Recogniser, studied: Studied) -> Outcome:
         started = time.process_time()
         symbols = recogniser.find_symbols(drawing, DOMAINS[truth["domain"]], Constraints())
         outcome.seconds += time.process_time() - started
-        result: Document = {**truth, "symbols": symbols}
+        result = truth.copy()
+        result["symbols"] = symbols
         if errors := count(truth, result, outcome.tally):
             outcome.failures.append((result, errors))
         wrong = {error.found["id"] for error in errors}

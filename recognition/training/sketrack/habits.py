@@ -41,17 +41,17 @@ def _chart(source: Source, rng: Generator, habit: str = "") -> Document:
 
 
 def report(model: Model, source: Source, drawings: int, seed: int) -> str:
-    named = ("few points, as from a finger", "left to right", "empty boxes", "very long labels")
-    named += ("titles, notes and doodles", "retraced outlines", "redrawn much later")  # type: ignore[assignment]
+    named: tuple[str, ...] = ("few points, as from a finger", "left to right", "empty boxes", "very long labels")
+    named += ("titles, notes and doodles", "retraced outlines", "redrawn much later")
     makers: dict[str, Callable[[Generator], Document]] = {
         "plain": lambda rng: _chart(source, rng),
         "mouse": lambda rng: _chart(Simulated("mouse"), rng),
-        **{habit: lambda rng, habit=habit: _chart(source, rng, habit) for habit in named},  # type: ignore[misc]
+        **{habit: lambda rng, habit=habit: _chart(source, rng, habit) for habit in named},
         "twelve charts on one board": lambda rng: tiled([_chart(source, rng) for _ in range(12)]),
         "a box and its arrow in one stroke": lambda rng: synthetic.joined(_chart(source, rng), rng),
         "a gate and its wire in one stroke": lambda rng: synthetic.joined(circuit.compose(source, rng), rng),
     }
-    rows = []
+    rows: list[tuple[str, *tuple[float, ...]]] = []
     for name, make in makers.items():
         rng = np.random.default_rng(seed)
         documents = [make(rng) for _ in range(max(1, drawings // 12) if "board" in name else drawings)]

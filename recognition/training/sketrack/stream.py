@@ -28,7 +28,7 @@ class Source:
 
 
 def source_of(name: str, weight: float, documents: Sequence[Document]) -> Source:
-    return Source(name, weight, lambda rng: documents[rng.integers(len(documents))])
+    return Source(name, weight, lambda rng: documents[int(rng.integers(len(documents)))])
 
 
 def collate(examples: Sequence[Example], domains: Sequence[str]) -> Batch:

@@ -98,7 +98,7 @@ def train_encoder(
     stream = Stream(sources, encoder.domains, schedule.strokes, schedule.seed, schedule.fresh)
     loader = DataLoader(stream, batch_size=None, num_workers=schedule.workers, pin_memory=on_gpu)
     # Muon suits the hidden matrices; vectors, convolutions and the thin output layers take AdamW.
-    matrices = [p for p in encoder.parameters() if p.ndim == 2 and min(p.shape) >= 48]
+    matrices: list[Tensor] = [p for p in encoder.parameters() if p.ndim == 2 and min(p.shape) >= 48]
     rest = [p for p in encoder.parameters() if not any(p is matrix for matrix in matrices)]
     muon = Muon(matrices, schedule.decay)
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
