@@ -68,7 +68,8 @@ def _ellipse(ink: Path) -> Ellipse | None:
 
 def _on_unit_circle(oval: Ellipse, ink: Path) -> Path:
     local = (ink - oval.centre) / oval.axis
-    return local.real / oval.major + 1j * local.imag / oval.minor
+    local.real, local.imag = local.real / oval.major, local.imag / oval.minor
+    return local
 
 
 def _sweep(oval: Ellipse, ink: Path) -> float:

@@ -17,9 +17,9 @@ def write(result: Document) -> bytes:
     drawing = ezdxf.new("R2010", units=ezdxf.units.InsertUnits.Unitless)
     space = drawing.modelspace()
     for stroke in result["strokes"]:
-        for primitive in stroke.get("primitives") or [None]:
-            if primitive is None or "geometry" not in primitive:
-                raise InkError("This ink has no fitted geometry yet. Recognise it before exporting it as DXF.")
+        if not stroke.get("primitives") or any("geometry" not in primitive for primitive in stroke["primitives"]):
+            raise InkError("This ink has no fitted geometry yet. Recognise it before exporting it as DXF.")
+        for primitive in stroke["primitives"]:
             _add(space, primitive["kind"], primitive["geometry"])
     if result["strokes"]:
         xs, ys = ([value for stroke in result["strokes"] for value in stroke[axis]] for axis in ("x", "y"))

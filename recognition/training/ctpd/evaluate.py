@@ -21,7 +21,7 @@ def report(folder: Path, documents: Sequence[Document], device: str = "cpu") -> 
     if not strokes:
         raise InkError('No stroke in the data has "corners" and "primitives".')
     sequence = load_networks(folder, "sequence")
-    rows = [
+    rows: list[list[str | float]] = [
         ["sequence", name, *measure(Detector(sequence, device, settings), strokes)] for name, settings in MERGES.items()
     ]
     if weights_file(folder, "image").exists():

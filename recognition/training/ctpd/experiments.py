@@ -34,7 +34,7 @@ Documents = Sequence[Document]
 class Experiments:
     """A model is trained for `steps`; the one that others start from, for four times as many."""
 
-    def __init__(self, documents: Documents, steps: int = 400, seed: int = 0, device: str = "cpu") -> None:
+    def __init__(self, documents: Documents, steps: int = 200, seed: int = 0, device: str = "cpu") -> None:
         self.documents = [document for document in documents if labelled_strokes([document])]
         self.steps, self.seed, self.device = steps, seed, device
         self.folds = {group: self._folds(group) for group in GROUPS}
