@@ -10,7 +10,7 @@ from torch import Tensor
 from recognition.ink.geometry import Points, resample
 
 
-def vary(strokes: list[Points], rng: random.Random, amount: float) -> list[Points]:
+def vary(strokes: list[Points], rng: random.Random, amount: float = 1.0) -> list[Points]:
     """Slant, tilt and width; odd stroke orders and directions; now and then a poor device."""
     strokes = list(strokes)
     if rng.random() < 0.1:
