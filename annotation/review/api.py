@@ -112,7 +112,7 @@ class Cases(ListAPIView):
     serializer_class = CaseSerializer
 
     def get_queryset(self) -> Any:
-        return Case.objects.filter(user__pk=self.request.user.pk).defer("thumbnail").order_by("-pk")
+        return Case.objects.filter(user=_user(self.request)).defer("thumbnail").order_by("-pk")
 
 
 class OneCase(APIView):

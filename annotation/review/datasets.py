@@ -37,7 +37,7 @@ class _Line:
     @classmethod
     def of(cls, document: Document, case: Case | None) -> "_Line":
         ink = digest(to_json([[stroke["x"], stroke["y"]] for stroke in document["strokes"]]))
-        return cls(document["writer"], ink, case and case.pk, to_json(document).encode() + b"\n")
+        return cls(document["writer"], ink, case.pk if case else None, to_json(document).encode() + b"\n")
 
 
 def freeze(campaigns: Sequence[Campaign], by: User) -> Dataset:

@@ -26,7 +26,7 @@ def truth_of(corrected: Document) -> Document:
     """
     said = (item for item in corrected.get("corrections", []) if not item.get("lapsed"))
     cornered = {item["strokes"][0] for item in said if item["type"] == "corners"}
-    strokes = []
+    strokes: list[dict[str, Any]] = []
     for name, stroke in zip(stroke_ids(corrected), cast(list[dict[str, Any]], corrected["strokes"]), strict=True):
         strokes.append({key: stroke[key] for key in ("x", "y", "t", "pressure") if key in stroke})
         if name in cornered:

@@ -41,7 +41,8 @@ def result(document: Document, wrong: Sequence[Difference], mended: Sequence[Dif
     for symbol in symbols:
         for stroke in symbol["strokes"]:
             tones[stroke] = "plain" if symbol["kind"] in (TEXT, OTHER, *CONNECTORS) else "ink"
-    boxes, points = [], []
+    boxes: list[dict[str, Any]] = []
+    points = []
     for tone, marked in (("right", mended), ("wrong", wrong)):
         for number, difference in enumerate(marked, 1):
             left, top, right, bottom = (round(side, 1) for side in bounds(lines[i] for i in difference.strokes))

@@ -37,7 +37,7 @@ def set_sharing(user: User, wanted: bool) -> None:
 
 def own_part(drawing: Drawing, user: User) -> Document:
     """The visible strokes that the user drew, and their corrections of those. A partner's ink is not theirs to give."""
-    sheet, strokes, said = Sheet(), set(), set()
+    sheet, strokes, said = Sheet(), set[str](), set[str]()
     edits = drawing.edits.filter(revision__lte=drawing.revision).order_by("revision")
     for author, body in edits.values_list("author", "body").iterator():
         edit = json.loads(body)

@@ -26,7 +26,8 @@ from recognition.training.metrics import STAGES as SYMBOL_STAGES
 from recognition.training.sketrack.augment import restyle
 from recognition.training.sketrack.fit_msvm import collect
 
-ENCODER = Recipe(steps=600, rate=2e-4, hold=1.0)
+ENCODER = Recipe(steps=480, rate=2e-4, hold=5.0)
+"""For a set-aside writer, a hold of 5 mended as many errors as one of 1, and moved others' ink a third less."""
 READER = Recipe(steps=300, rate=1e-4, hold=1.0)
 DETECTOR = Recipe(steps=400, rate=3e-4, hold=1.0)
 MSVM_CASES, MSVM_GENERATED = 60, 24

@@ -87,7 +87,7 @@ def compare(
             comparison.changes.append(Change(name, truth, before, after, fixed, broken))
         done += len(truth["strokes"])
         progress(done / size)
-    comparison.rows = [Row(*key, **count) for key, count in counts.items() if count["total"]]
+    comparison.rows = [Row(*key, n["total"], n["active"], n["candidate"]) for key, n in counts.items() if n["total"]]
     comparison.objections = objections(comparison.rows, floor if shipped else None)
     return comparison
 

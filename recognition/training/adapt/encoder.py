@@ -13,7 +13,6 @@ from recognition.sketrack.encoder import Encoder, Logits
 from recognition.sketrack.features import Graph
 from recognition.training.adapt.tuning import Losses, Recipe, Report, drift, frozen, tune
 from recognition.training.attribution import Difference
-from recognition.training.precision import has_bfloat16
 from recognition.training.sketrack.augment import restyle, vary
 from recognition.training.sketrack.examples import Example, make_example
 from recognition.training.sketrack.sources import simulated_sources
@@ -48,15 +47,12 @@ def adapt_encoder(encoder: Encoder, lessons: Sequence[Lesson], recipe: Recipe, r
         batch = {name: tensor.to(device) for name, tensor in batch.items()}
         return batch, graph_of(batch)
 
-    def ask(network: Encoder, graph: Graph) -> Logits:
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device)):
-            return network(graph)
-
+    # In float32: with batches this small, bfloat16 is slower on a CPU.
     def losses() -> Losses:
         batch, graph = placed(cases.batch())
-        taught = torch.stack(list(losses_of(encoder, ask(encoder, graph), graph, batch).values())).sum()
+        taught = torch.stack(list(losses_of(encoder, encoder(graph), graph, batch).values())).sum()
         batch, graph = placed(next(replay))
-        return taught, _drift(ask(encoder, graph), ask(teacher, graph), graph, batch["domain"], encoder.absent)
+        return taught, _drift(encoder(graph), teacher(graph), graph, batch["domain"], encoder.absent)
 
     tune(encoder, losses, recipe, report)
 

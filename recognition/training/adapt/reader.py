@@ -65,9 +65,11 @@ def adapt_reader(network: TextNetwork, lessons: Sequence[Lesson], recipe: Recipe
 
     def losses() -> Losses:
         lines = rng.choices(misread, k=CASE_LINES // 2) + rng.choices(every, k=CASE_LINES // 2)
-        packed, paths, owners = inputs([trace(vary(strokes, rng)) for _, strokes in lines])
+        packed, paths, owners = inputs([trace(vary(strokes, rng, 1.0)) for _, strokes in lines])
         taught = _ctc(network(paths, owners), packed, [text for text, _ in lines])
-        _, paths, owners = inputs([trace(vary(strokes, rng)) for _, strokes in rng.choices(generated, k=REPLAY_LINES)])
+        _, paths, owners = inputs(
+            [trace(vary(strokes, rng, 1.0)) for _, strokes in rng.choices(generated, k=REPLAY_LINES)]
+        )
         new, old = network(paths, owners), teacher(paths, owners)
         inked = owners.reshape(len(old), -1)[:, :1] > 0
         return taught, drift(new, old, inked & (torch.maximum(new, old) > LEAST_LOG))
