@@ -9,9 +9,9 @@ from recognition.text.agreement import chances
 from recognition.text.search import Guess
 
 READINGS = 6
-TEMPERATURE = 1.2
+TEMPERATURE = 1.35
 """Above 1, as the network is surer of itself than it should be."""
-COVERAGE = 0.5
+COVERAGE = 0.25
 """The power of the probability that the search's guesses hold between them. The rest is readings that it never met."""
 
 

@@ -18,10 +18,8 @@ Lattice = list[tuple[float, list[tuple[str, float]]]]
 BEAM = 12
 FLOOR, CHOICES = 3e-4, 7
 """A frame offers at most CHOICES characters, each likelier than FLOOR."""
-MARGIN = math.exp(-11)
-"""Prefixes this much less likely than the best are dropped."""
-SHARPNESS = 1.0
-"""The power to which the network's probabilities are raised."""
+MARGIN = 11.0
+"""Prefixes this many nats behind the best are dropped."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,7 @@ class Guess:
 
 
 def lattice_of(log_probabilities: NDArray[np.float32]) -> Lattice:
-    chances = np.exp(log_probabilities * SHARPNESS)
-    chances /= chances.sum(axis=1, keepdims=True)
+    chances = np.exp(log_probabilities)
     frames: Lattice = [(max(blank, 1e-9), []) for blank in chances[:, 0].tolist()]
     rows, columns = np.nonzero(chances[:, 1:] > FLOOR)
     for row, column, chance in zip(rows.tolist(), columns.tolist(), chances[rows, columns + 1].tolist(), strict=True):
@@ -91,7 +88,7 @@ def search(lattice: Lattice, prior: Prior, words: Words) -> list[Guess]:
         ranked = sorted(
             ((math.log(a + b + 1e-300) + states[text][2], text) for text, (a, b) in grown.items()), reverse=True
         )
-        kept = [text for score, text in ranked[:BEAM] if score > ranked[0][0] + math.log(MARGIN)]
+        kept = [text for score, text in ranked[:BEAM] if score > ranked[0][0] - MARGIN]
         scale = sum(grown[kept[0]])
         log_scale += math.log(scale)
         beams = {text: (grown[text][0] / scale, grown[text][1] / scale) for text in kept}

@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.interpolate import CubicSpline
@@ -32,7 +33,7 @@ def generate(sign: str, rng: random.Random) -> list[Points]:
     return crossing[:: rng.choice([1, -1])]
 
 
-def _shaken(knots: list[tuple[float, float]], rng: random.Random, amount: float) -> Points:
+def _shaken(knots: Sequence[tuple[float, float]], rng: random.Random, amount: float) -> Points:
     return np.array([(x + rng.gauss(0, amount), y + rng.gauss(0, amount)) for x, y in knots])
 
 
@@ -40,7 +41,7 @@ def _curve(knots: Points) -> Points:
     return CubicSpline(np.linspace(0, 1, len(knots)), knots)(np.linspace(0, 1, 5 * len(knots)))
 
 
-def _bent(knots: list[tuple[float, float]], rng: random.Random) -> Points:
+def _bent(knots: Sequence[tuple[float, float]], rng: random.Random) -> Points:
     """Nearly straight runs from knot to knot."""
     corners = _shaken(knots, rng, 0.05)
     middles = (corners[1:] + corners[:-1]) / 2 + _shaken([(0, 0)] * (len(knots) - 1), rng, 0.02)
