@@ -50,7 +50,9 @@ class Prior:
     def ending(self, text: str) -> float:
         unpaired = sum(abs(text.count(opening) - text.count(closing)) for opening, closing in ("()", "[]", "{}"))
         dangling = len(text) > 1 and (text[0] in ",.'`" or (not self.prose and text[-1] in ",."))
-        return self.whole.get(text.lower().replace(" ", ""), 0.0) - 1.5 * min(unpaired, 2) - 1.5 * dangling
+        assigns_to_number = bool(re.match(r"\d+( ==? |\+\+)", text))
+        oddities = min(unpaired, 2) + dangling + 1.5 * assigns_to_number
+        return self.whole.get(text.lower().replace(" ", ""), 0.0) - 1.5 * oddities
 
 
 _ANY = _table((string.printable, 0), (GREEK, -2.5), ("`~\\", -1))

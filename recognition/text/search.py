@@ -16,7 +16,7 @@ Lattice = list[tuple[float, list[tuple[str, float]]]]
 """For each frame, the blank's probability and the likely characters with theirs."""
 
 BEAM = 12
-FLOOR, CHOICES = 3e-4, 7
+FLOOR, CHOICES = 1e-4, 7
 """A frame offers at most CHOICES characters, each likelier than FLOOR."""
 MARGIN = 11.0
 """Prefixes this many nats behind the best are dropped."""

@@ -14,6 +14,8 @@ LEVEL_BONUS = (1.8, 0.8, -0.1, -0.6, -1.0)
 """Nats for a word of each level, before its letters are counted."""
 LETTER_BONUS, LETTERS_COUNTED = 0.55, 9
 """The longer a run of letters, the less likely it is to be a word by chance."""
+SHORT = {2: 0.5, 3: 0.85}
+"""The share of the bonus that words this short get: most pairs of letters are listed, and A must not become At."""
 HOPE = 0.95
 """The share of a word's bonus that its first letters get while the search is under way."""
 
@@ -39,6 +41,7 @@ class Words:
             place = bisect_left(words, letters)
             if place < len(words) and words[place].startswith(letters):
                 bonus = math.log1p(math.exp(level + LETTER_BONUS * (min(len(letters), LETTERS_COUNTED) - 2)))
+                bonus *= SHORT.get(len(letters), 1.0)
                 start = HOPE * bonus if start is None else start
                 if words[place] == letters:
                     return start, bonus
