@@ -84,7 +84,9 @@ def _columns(gates: list[Gate], sources: list[str], left: int) -> tuple[dict[str
     by_depth: dict[int, list[str]] = {}
     for net, depth in depths.items():
         by_depth.setdefault(depth, []).append(net)
-    trunks, lefts, x = {}, {}, left
+    trunks: dict[str, int] = {}
+    lefts: dict[str, int] = {}
+    x = left
     for depth in range(max(by_depth) + 1):
         nets = by_depth.get(depth, [])
         if depth:

@@ -9,7 +9,7 @@ from recognition.domains.circuit.outlines import polylines
 from recognition.domains.circuit.plane import Line, Nearby, spaced
 from recognition.ink.geometry import Floats
 
-DIRECTIONS: Line = np.round(np.exp(2j * np.pi * np.arange(16) / 16), 12)
+DIRECTIONS: Line = np.round(np.exp(2j * np.pi * np.arange(16) / 16), 12).astype(np.complex128)
 SAMPLES = 32
 
 # Costs, in the unit of the match: the mean gap between ink and outline when both fill a unit square.

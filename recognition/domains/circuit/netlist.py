@@ -127,7 +127,8 @@ def sound_circuit_of(result: Document) -> Circuit:
 
 def identifiers(names: list[str], reserved: set[str]) -> list[str]:
     """Distinct ASCII identifiers for other programs, as like the names as may be: Q' becomes Q_n."""
-    taken, found = set(reserved), []
+    taken = set(reserved)
+    found: list[str] = []
     for name in names:
         plain = re.sub(r"\W+", "_", re.sub("['’′]", "_n", name), flags=re.ASCII).strip("_")
         stem = unique = plain if plain[:1].isalpha() else f"p{plain}"

@@ -63,10 +63,10 @@ def draw(result: Document) -> Scene:
     captions = _captions(result, routes, drawn_pins, canvas)
     shown = {*stamps, *pins, *(caption["symbol"] for caption in captions)}
     shown |= {symbol for net in circuit["nets"] for symbol in net["symbols"]} | set(circuit["absorbed"])
-    for symbol in symbols:
-        if symbol["id"] not in shown:
-            for line in ink_of(result, symbol):
-                canvas.add(symbol["id"], canvas.polyline(simplified(line, 0.01 * canvas.unit)))
+    for other in symbols:
+        if other["id"] not in shown:
+            for line in ink_of(result, other):
+                canvas.add(other["id"], canvas.polyline(simplified(line, 0.01 * canvas.unit)))
     low, high = corners(np.array(canvas.points or [0j], complex))
     margin = 0.3 * canvas.unit
     box = [low.real - margin, low.imag - margin, high.real + margin, high.imag + margin]

@@ -140,7 +140,8 @@ class Wiring:
     def _real(self, part: Part, contacts: list[Contact]) -> list[Contact]:
         """Without the slips of the pen and the wires gone over twice, as long as the gate has enough."""
         tracing, pieces = self.tracing, self.layout.pieces
-        kept, seen = [], set()
+        kept: list[Contact] = []
+        seen = set()
         for rank, contact in enumerate(contacts):
             root, group = tracing.root(contact.node), tracing.group(contact.node)
             slip = not group.live and not group.named and group.size == 1 and len(pieces[root].line) < 8

@@ -12,7 +12,18 @@ from recognition.ink.document import Document
 from recognition.training import corpus
 from recognition.training.compose.circuit_hints import weakly_labelled
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import Ink, Line, centred, extent, fractions, line_of, pick, scatter, spaced
+from recognition.training.compose.lines import (
+    Ink,
+    Line,
+    centred,
+    extent,
+    fractions,
+    line_of,
+    pick,
+    scatter,
+    spaced,
+    stretched,
+)
 
 FILES = ("homework", "gate-study", "gate-sheets", "single-gates", "formulas")
 WORST_MATCH = 0.115
@@ -85,7 +96,7 @@ class GateHand:
             return centred(self._simulated(kind, height))
         ink = pick(self.hand.rng, samples)
         squeeze = min(self.hand.rng.uniform(0.9, 1.1), 2 / extent(ink)[1].real)
-        return [(line.real * squeeze + 1j * line.imag) * height for line in ink]
+        return [stretched(line, complex(squeeze, 1) * height) for line in ink]
 
     def _simulated(self, kind: str, height: float) -> Ink:
         hand, family = self.hand, FAMILY[kind]

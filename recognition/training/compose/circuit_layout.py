@@ -106,7 +106,9 @@ class Board:
         spread = 1.9 if self.repeated else self.rng.uniform(1.7, 2.0)
         offsets = [((rank + 0.5) / len(feeds) - 0.5) * spread * half for rank in range(len(feeds))]
         level = [
-            y - offset for feed, offset in zip(feeds, offsets, strict=True) if (y := self._height(feed)) is not None
+            height - offset
+            for feed, offset in zip(feeds, offsets, strict=True)
+            if (height := self._height(feed)) is not None
         ]
         wish = sum(level) / len(level) if level else 0.0
         letters = self.sheet.lettering(gate.name) if gate.name else None
