@@ -146,6 +146,12 @@ def test_the_angle_ratio_keeps_a_corner_and_removes_a_point_on_a_curve():
     assert remove_false(curve, [Corner(60, 0.52)], DEFAULT) == []
 
 
+def test_a_doubtful_corner_beside_an_end_or_a_better_corner_goes():
+    path = votes(*[run for count in (5, 34, 4, 37) for run in ((count, 1, 0), (1, 1, 80))], (44, 1, 0)).path
+    corners = [Corner(5, 0.6), Corner(40, 0.95), Corner(45, 0.6), Corner(83, 0.6)]
+    assert [corner.place for corner in remove_false(path, corners, DEFAULT)] == [40, 83]
+
+
 @pytest.mark.parametrize(
     ("probabilities", "places"),
     [
