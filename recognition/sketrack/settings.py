@@ -34,6 +34,10 @@ class Settings:
     """The cost of lying twice as far from the training symbols as the KNN boundary allows."""
     unknown_symbol: float = 3.0
     """The cost of calling a node beyond that boundary no known symbol."""
+    speck: float = 0.25
+    """A stroke below this share of the median stroke's size is a speck."""
+    speck_odds: float = 0.03
+    """Among wires, the odds that a speck is no symbol are multiplied by this."""
     overlap_weight: float = 2.0
     """Of eq. 15."""
 
