@@ -35,6 +35,8 @@ class Prior:
     """Nats for a run of letters, in lower case, wherever it stands."""
     whole: dict[str, float] = field(default_factory=dict)
     """Nats for a whole line."""
+    lone: float = 0.0
+    """Nats for a line of one character, which has no word's bonus to hold its own with."""
     prose: bool = True
     """Whether it is words and formulas, and not a name."""
     lists: bool = False
@@ -52,7 +54,7 @@ class Prior:
         dangling = len(text) > 1 and (text[0] in ",.'`" or (not self.prose and text[-1] in ",."))
         assigns_to_number = bool(re.match(r"\d+( ==? |\+\+)", text))
         oddities = min(unpaired, 2) + dangling + 1.5 * assigns_to_number
-        return self.whole.get(text.lower().replace(" ", ""), 0.0) - 1.5 * oddities
+        return self.whole.get(text.lower().replace(" ", ""), 0.0) + self.lone * (len(text) == 1) - 1.5 * oddities
 
 
 _ANY = _table((string.printable, 0), (GREEK, -2.5), ("`~\\", -1))
@@ -68,7 +70,8 @@ _STATEMENT_AFTER_DIGIT = _CODE | _table((string.ascii_letters, -1.5), ("oOlI", -
 _IN_A_NAME = _table((LOWER + UPPER, -2.5), (DIGITS, 0), ("oOlI", -3.5), (" ", -0.5), ("'_", -2.5))
 
 PRIORS: dict[Role, Prior] = {
-    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1.9),
+    # Composed transitions and numbers make a lone 1 or ε commoner in training than it is elsewhere.
+    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1.9, lone=2, whole={"1": -0.7, "ε": -1, "^": -1, "'": -0.5}),
     "statement": Prior(
         _STATEMENT_FIRST,
         _STATEMENT_AFTER_LETTER,
@@ -124,7 +127,8 @@ PRIORS: dict[Role, Prior] = {
     ),
     "port": Prior(
         first=_table((LOWER + UPPER, -1.2), ("abcdexyzsABCDEFXYZSQ ", 0), ("lo", -2.5), (DIGITS, -4), ("01", -2.5)),
-        after_letter=_IN_A_NAME | _table((LOWER + UPPER, -1.8), (DIGITS, -0.7), ("'", -0.3)),
+        # The network is apt to take an overbar for part of the letter, and losing one inverts the logic.
+        after_letter=_IN_A_NAME | _table((LOWER + UPPER, -1.8), (DIGITS, -0.7), ("'", 1.7)),
         after_digit=_table((DIGITS, -2), (LOWER + UPPER, -3.5), (" ", -0.5), ("'", -0.5)),
         unlisted=-5,
         words=1.2,
