@@ -17,6 +17,8 @@ Affinity = list[dict[int, float]]
 
 SUREST = 9.0
 """Log-odds. The encoder is never trusted further."""
+HEAD_START = 2.5
+"""Log-odds in favour of the first domain, so that a lone square is a process and not a circuit's pin."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
 
     known = list(encoder.domains)
     votes = log_softmax(array(logits.domain), axis=1).sum(axis=0)
-    domain = max(domains, key=lambda name: votes[known.index(name)])
+    domain = max(domains, key=lambda name: votes[known.index(name)] + HEAD_START * (name == domains[0]))
     place, names = known.index(domain), encoder.domains[domain]
     neighbours, real = graph.neighbours.cpu().numpy(), graph.real.cpu().numpy()
     links = expit(array(logits.links[:, :, place]))

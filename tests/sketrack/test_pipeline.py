@@ -37,7 +37,12 @@ def test_a_small_flowchart_comes_out_whole():
 @pytest.mark.parametrize("domain", ["flowchart", "auto"])
 @pytest.mark.parametrize(
     ("strokes", "kind"),
-    [([ink.box(0, 0)], "process"), ([ink.diamond(0, 0)], "decision"), (ink.arrow((0, 0), (0, 90)), "arrow")],
+    [
+        ([ink.box(0, 0)], "process"),
+        ([ink.box(0, 0, 80, 80)], "process"),
+        ([ink.diamond(0, 0)], "decision"),
+        (ink.arrow((0, 0), (0, 90)), "arrow"),
+    ],
 )
 def test_one_lone_symbol_is_right(strokes, kind, domain):
     assert [symbol["kind"] for symbol in recognize({"domain": domain, "strokes": strokes})["symbols"]] == [kind]
