@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognition.ink.document import Span, Stroke
-from recognition.ink.geometry import Floats, Points, cut
+from recognition.ink.geometry import Floats, Points, at_fractions, cut
 from recognition.sketrack.constraints import Constraints, Ends, Group
 from recognition.sketrack.descriptor import summarise
 from recognition.sketrack.neighbours import PLACES, Samples, sample
@@ -13,6 +13,8 @@ from recognition.sketrack.opinion import Opinion
 
 SPREAD = 0.05
 """How far off, as a fraction of the stroke, the encoder's place for a cut tends to be."""
+IN_LINE = 0.3
+"""Radians within which a stroke's first and last pieces are one side."""
 NO_CORNER = 0.15
 """The odds of a cut where CTPD-DL found no corner, against one where it did."""
 
@@ -28,7 +30,27 @@ class Pieces:
 
 def whole_strokes(strokes: list[Stroke], lines: list[Points]) -> Pieces:
     spans: list[Span] = [{"stroke": index, "start": 0, "end": 1} for index in range(len(strokes))]
-    return Pieces(spans, np.array([sample(line) for line in lines]), np.array([summarise(s) for s in strokes]))
+    samples = [sample(_from_a_corner(line, stroke["corners"])) for stroke, line in zip(strokes, lines, strict=True)]
+    return Pieces(spans, np.array(samples), np.array([summarise(s) for s in strokes]))
+
+
+def _from_a_corner(line: Points, corners: list[float]) -> Points:
+    """A polygon that was begun and closed in the middle of a side, as if it had been begun at a corner.
+
+    Few people begin a box there and most begin an oval there, so the encoder would call the box an oval.
+    """
+    if len(corners) < 3:
+        return line
+    start, first, last, end = at_fractions(line, [0, corners[0], corners[-1], 1]) @ [1, 1j]
+    side = first - last
+    if not side or abs(np.angle([(first - start) / side, (end - last) / side])).max() > IN_LINE:
+        return line
+    # How far along the side the pen stopped short of its start, or ran past it.
+    gap = (start - end) / side
+    if gap.real > 0.25 or abs(gap.imag) > 0.15:
+        return line
+    opening = cut(line, 0, corners[0])
+    return np.vstack([cut(line, corners[0], 1), opening[((opening @ [1, 1j] - end) / side).real > 0]])
 
 
 def find_cuts(
@@ -65,8 +87,10 @@ def cut_strokes(whole: Pieces, strokes: list[Stroke], lines: list[Points], cuts:
     samples, summaries = whole.samples[origins], whole.summaries[origins]
     for row, span in enumerate(spans):
         if span["stroke"] in cuts:
-            samples[row] = sample(cut(lines[span["stroke"]], span["start"], span["end"]))
-            summaries[row, 0] = sum(span["start"] < at < span["end"] for at in strokes[span["stroke"]]["corners"])
+            start, end = span["start"], span["end"]
+            corners = [(at - start) / (end - start) for at in strokes[span["stroke"]]["corners"] if start < at < end]
+            samples[row] = sample(_from_a_corner(cut(lines[span["stroke"]], start, end), corners))
+            summaries[row, 0] = len(corners)
     return Pieces(spans, samples, summaries)
 
 

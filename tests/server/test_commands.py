@@ -12,7 +12,7 @@ from tests.processes import MANAGE, environment
 
 @pytest.fixture
 def recognize(tmp_path, capsysbinary, monkeypatch):
-    monkeypatch.setattr("recognition.load_model", lambda folder, device: shipped_model())
+    monkeypatch.setattr("recognition.load_model", lambda *_, **__: shipped_model())
 
     def run(text, *options):
         (tmp_path / "ink").write_text(text)

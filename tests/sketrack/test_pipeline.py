@@ -48,6 +48,12 @@ def test_one_lone_symbol_is_right(strokes, kind, domain):
     assert [symbol["kind"] for symbol in recognize({"domain": domain, "strokes": strokes})["symbols"]] == [kind]
 
 
+@pytest.mark.parametrize("end", [70, 80, 110])
+def test_a_box_begun_in_the_middle_of_a_side_is_a_box(end):
+    box = ink.stroke((80, 0), (160, 0), (160, 70), (0, 70), (0, 0), (end, 0))
+    assert recognize({"domain": "flowchart", "strokes": [box]})["symbols"][0]["kind"] == "process"
+
+
 @pytest.mark.parametrize("tip", [(90, 0), (-90, 0), (0, 90), (0, -90)])
 def test_a_lone_arrow_points_at_its_head_however_the_shaft_was_drawn(tip):
     shaft, head = ink.arrow((0, 0), tip)
