@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from recognition.text.reader import Reader
 
 SHIPPED = Path(__file__).parent / "weights"
-CACHE_ENTRIES = 20_000
-"""Strokes and labels: the largest drawing twice over."""
+CACHE_ENTRIES = 4_000
+"""A stroke takes one and a label three, so this holds the labels of the largest drawing, or of a class's."""
 
 logger = logging.getLogger(__name__)
 
