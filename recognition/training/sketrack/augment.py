@@ -10,6 +10,8 @@ from recognition.ink.geometry import Points, cut, length, points_of, resample, s
 from recognition.sketrack.neighbours import SAMPLES, Indices, Samples, normalise, sample
 from recognition.training.sketrack.examples import UNKNOWN, Example
 
+OUTLINES = ("process", "data", "decision", "terminator")
+
 
 def restyle(document: Document, rng: Generator) -> Document:
     """The drawing with the pen lifted in other places, and perhaps from a coarser device."""
@@ -19,9 +21,13 @@ def restyle(document: Document, rng: Generator) -> Document:
     size = float(np.median([np.linalg.norm(np.ptp(line, axis=0)) for line in lines])) or 1.0
     pieces = [[line] for line in lines]
     joining, breaking = rng.choice([0, 0, 0.5, 1.0]), rng.choice([0, 0, 0.04, 0.15])
+    rolling = rng.choice([0, 0, 0.15, 0.6])
     for symbol in document["symbols"]:
         if symbol["kind"] != TEXT:
             _lift_elsewhere(symbol, pieces, joining, breaking, rng)
+        drawn = [row for row in symbol["strokes"] for _ in pieces[row]]
+        if symbol["kind"] in OUTLINES and len(drawn) == 1 and rng.random() < rolling:
+            pieces[drawn[0]] = [_begun_elsewhere(pieces[drawn[0]][0], rng)]
     lines = [line for piece in pieces for line in piece]
     first = np.cumsum([0, *map(len, pieces)]).tolist()
     style = rng.random()
@@ -42,7 +48,7 @@ def _lift_elsewhere(
     symbol: Symbol, pieces: list[list[Points]], joining: float, breaking: float, rng: Generator
 ) -> None:
     rows = sorted(symbol["strokes"])
-    if "target" not in symbol and symbol["kind"] in ("process", "data", "decision", "terminator"):
+    if symbol["kind"] in OUTLINES:
         for row in rows[1:]:
             head, line = pieces[rows[0]][0], pieces[row][0]
             ways = [(a, b) for a in (head, head[::-1]) for b in (line, line[::-1])]
@@ -53,6 +59,17 @@ def _lift_elsewhere(
         if pieces[row] and rng.random() < breaking:
             place, slip = rng.uniform(0.25, 0.75), rng.uniform(-0.02, 0.02)
             pieces[row] = [cut(pieces[row][0], 0, place), cut(pieces[row][0], place + slip, 1)]
+
+
+def _begun_elsewhere(line: Points, rng: Generator) -> Points:
+    """Most people begin a box at a corner and an oval at its top, which must not be how the two are told apart."""
+    even = resample(line, 120)
+    gaps = np.linalg.norm(even[:12, None] - even[-20:], axis=2)
+    first, last = np.unravel_index(gaps.argmin(), gaps.shape)
+    if gaps.min() > 0.04 * length(line):
+        return line
+    ring = np.roll(even[first : last + 101], rng.integers(100), axis=0)
+    return np.tile(ring, (2, 1))[: len(ring) + rng.integers(-2, 7)]
 
 
 def vary(example: Example, kinds: list[str], rng: Generator) -> Example:

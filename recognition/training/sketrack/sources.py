@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from numpy.random import Generator
 
 from recognition.domains import DOMAINS
 from recognition.ink.document import OTHER, Document
+from recognition.ink.geometry import points_of
 from recognition.training.compose import automata, circuit, flowcharts, synthetic
 from recognition.training.compose.circuit_gates import Gates
 from recognition.training.compose.circuit_hints import weakly_labelled
@@ -28,6 +30,8 @@ REAL = {
 """The training files and their weights."""
 JOINED = 0.06
 """The share of drawings in which a node and its connector are made one stroke."""
+SPECK = 0.25
+"""As a share of the median stroke's size."""
 
 
 def real_drawings(name: str, keep: Keep, folder: Path | None = None) -> list[Document]:
@@ -38,8 +42,13 @@ def real_drawings(name: str, keep: Keep, folder: Path | None = None) -> list[Doc
 
 
 def _rest_as_other(document: Document) -> Document:
-    """What the homework leaves unlabelled is flip-flops and the like: ink that is no symbol of ours."""
-    rest = sorted(set(range(len(document["strokes"]))).difference(*(s["strokes"] for s in document["symbols"])))
+    """What the homework leaves unlabelled is flip-flops and the like: ink that is no symbol of ours.
+
+    Specks stay unlabelled, since many of them are junction dots.
+    """
+    sizes = np.array([np.linalg.norm(np.ptp(points_of(stroke), axis=0)) for stroke in document["strokes"]])
+    large = set(np.flatnonzero(sizes > SPECK * np.median(sizes)).tolist())
+    rest = sorted(large.difference(*(symbol["strokes"] for symbol in document["symbols"])))
     return {**document, "symbols": [*document["symbols"], {"id": "rest", "kind": OTHER, "strokes": rest}]}
 
 
