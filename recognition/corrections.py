@@ -17,6 +17,10 @@ class Resolved:
     target: Group
     owner: Group
 
+    @property
+    def all_strokes(self) -> Group:
+        return self.strokes + self.source + self.target + self.owner
+
 
 class Corrections:
     """Those that hold, oldest first. One lapses when its ink is gone or the domain has no use for it."""

@@ -3,21 +3,19 @@
 from itertools import pairwise
 from typing import cast
 
-import numpy as np
-
 from recognition.corrections import Corrections
+from recognition.diagram import find_diagram
 from recognition.domains import DOMAINS, shapes
-from recognition.domains.base import Role
+from recognition.domains.base import Domain
 from recognition.ink.cache import digest
 from recognition.ink.document import FORMAT_VERSION, TEXT, Correction, Document, InkError, Stroke, Symbol, stroke_ids
 from recognition.ink.geometry import Points, bounds, points_of
 from recognition.ink.validate import clean
 from recognition.model import Model, shipped_model
+from recognition.text.labels import read_labels
 
 AUTO, SHAPES = "auto", "shapes"
 DOMAIN_NAMES = (AUTO, *DOMAINS, SHAPES, TEXT)
-DOUBTFUL_READING = 0.6
-"""A label whose best reading is less sure than this is marked as doubtful."""
 
 _DERIVED = {"symbols", "problems", "logic", "circuit", "automaton", "tidy", "hints"}
 
@@ -53,7 +51,7 @@ def recognize(document: Document, model: Model | None = None, *, reuse: bool = F
     elif name == TEXT:
         _one_label(result, lines, corrections, model)
     else:
-        _diagram(result, lines, corrections, model)
+        find_diagram(result, lines, corrections, _choices(name, corrections), model)
     if corrections.given:
         result["corrections"] = corrections.reported()
     return result
@@ -84,27 +82,12 @@ def _with_corners(stroke: Stroke, correction: Correction) -> Stroke:
     return {**stroke, "corners": corners, "tangents": tangents, "primitives": primitives}
 
 
-def _diagram(result: Document, lines: list[Points], corrections: Corrections, model: Model) -> None:
-    if result["domain"] == AUTO:
-        # A user who has called something a NAND gate has said what the drawing is.
-        fitting = [domain for domain in DOMAINS.values() if corrections.kinds() <= set(domain.kinds)]
-        choices = fitting or list(DOMAINS.values())
-    else:
-        choices = [DOMAINS[result["domain"]]]
-    domain, symbols = choices[0], result["symbols"]
-    if lines:
-        drawing = model.recogniser.study(result["strokes"], lines, stroke_ids(result), choices)
-        domain = DOMAINS[drawing.opinion.domain]
-        constraints = corrections.constraints(domain)
-        symbols += model.recogniser.find_symbols(drawing, domain, constraints)
-        corrections.mark(symbols, constraints)
-    by_id = {symbol["id"]: symbol for symbol in symbols}
-    labels = [symbol for symbol in symbols if symbol["kind"] == TEXT]
-    _read(labels, [domain.role(by_id.get(label.get("owner", ""))) for label in labels], lines, model)
-    symbols += corrections.typed_labels(symbols, _type_size(symbols, domain.nodes))
-    result["domain"] = domain.name
-    domain.interpret(result)
-    result["tidy"] = domain.draw(result)
+def _choices(name: str, corrections: Corrections) -> list[Domain]:
+    if name != AUTO:
+        return [DOMAINS[name]]
+    # A user who has called something a NAND gate has said what the drawing is.
+    fitting = [domain for domain in DOMAINS.values() if corrections.kinds() <= set(domain.kinds)]
+    return fitting or list(DOMAINS.values())
 
 
 def _one_label(result: Document, lines: list[Points], corrections: Corrections, model: Model) -> None:
@@ -113,29 +96,8 @@ def _one_label(result: Document, lines: list[Points], corrections: Corrections, 
         label: Symbol = {"id": f"s{stroke_ids(result)[0]}", "kind": TEXT, "strokes": strokes, "box": bounds(lines)}
         for said in corrections.of_type("text"):
             label |= {"text": said.correction["text"], "corrected": True}
-        _read([label], ["free"], lines, model)
+        read_labels([label], ["free"], lines, model.reader, model.cache)
         label["confidence"] = 1.0 if label.get("corrected") else label["readings"][0]["confidence"]
         result["symbols"].append(label)
     # A flowchart of one label is drawn as that label alone.
     result["tidy"] = DOMAINS["flowchart"].draw(result)
-
-
-def _read(labels: list[Symbol], roles: list[Role], lines: list[Points], model: Model) -> None:
-    """A label whose text the user gave keeps it, and still gets its runners-up."""
-    inked = [place for place, label in enumerate(labels) if label["strokes"]]
-    inks = [[lines[stroke] for stroke in labels[place]["strokes"]] for place in inked]
-    found = model.reader.read(inks, [roles[place] for place in inked], model.cache) if inked else []
-    for place, readings in zip(inked, found, strict=True):
-        label = labels[place]
-        if "text" in label:
-            others = [reading for reading in readings if reading["text"] != label["text"]]
-            label["readings"] = [{"text": label["text"], "confidence": 1.0}, *others]
-        else:
-            label["text"], label["readings"] = readings[0]["text"], readings
-            label["doubtful"] = label.get("doubtful", False) or readings[0]["confidence"] < DOUBTFUL_READING
-
-
-def _type_size(symbols: list[Symbol], nodes: tuple[str, ...]) -> float:
-    """A fair height for typed text: a third of a typical node's or, with no nodes, a screen's usual 20 units."""
-    heights = [symbol["box"][3] - symbol["box"][1] for symbol in symbols if symbol["kind"] in nodes]
-    return (float(np.median(heights)) / 3 if heights else 0) or 20.0

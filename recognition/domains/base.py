@@ -33,6 +33,8 @@ class Domain:
     """The kinds that may own a label."""
     loops: bool = False
     """Whether an arrow commonly returns to its own source."""
+    local: bool = False
+    """Whether `draw` needs nothing from `interpret`, so that each island of a board can be drawn alone."""
 
     @property
     def kinds(self) -> tuple[str, ...]:

@@ -39,6 +39,7 @@ DOMAIN = Domain(
     nodes=tuple(STYLE.shapes),
     arrows=STYLE.arrows,
     labelled=(*STYLE.shapes, *STYLE.arrows),
+    local=True,
     role=role,
     interpret=interpret,
     draw=draw,

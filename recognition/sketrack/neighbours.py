@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.spatial import KDTree
 from torch import Tensor
 
-from recognition.ink.geometry import Floats, Points, at_fractions
+from recognition.ink.geometry import Floats, Points
 
 SAMPLES = 32
 _EVEN = np.linspace(0, 1, SAMPLES)
@@ -28,8 +28,19 @@ Samples = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
 
-def sample(line: Points) -> Points:
-    return at_fractions(line, PLACES)
+def sample(lines: list[Points]) -> Floats:
+    """(lines, SAMPLES, 2). All lines are laid along one axis, each one long, and read off at once."""
+    counts = np.array([len(line) for line in lines])
+    points, starts = np.concatenate(lines), np.cumsum(counts) - counts
+    steps = np.hypot(*np.diff(points, axis=0, prepend=0).T)
+    steps[starts] = 0
+    lengths = np.add.reduceat(steps, starts)
+    steps /= np.repeat(np.where(lengths > 0, lengths, 1), counts)
+    steps[starts] = 1
+    along = np.cumsum(steps)
+    first, last = along[starts, None], along[starts + counts - 1, None]
+    places = np.minimum(first + PLACES * (last - first), last)
+    return np.stack([np.interp(places, along, points[:, axis]) for axis in (0, 1)], axis=2)
 
 
 def frame(samples: Floats) -> tuple[Floats, float]:
@@ -98,6 +109,9 @@ def choose_neighbours(samples: Tensor, sizes: Tensor, listed: Tensor) -> Tensor:
     mine = sizes[:, None]
     weights = torch.where((listed - own).abs() == 1, 0.4, 1.0) / (sizes[listed] + 0.2 * mine + 1e-6).sqrt()
     keys = (gaps + 0.03 * mine[:, None]) * weights[:, None]
-    ranks = keys.masked_fill((listed == own)[:, None], torch.inf).argsort(dim=2).argsort(dim=2)
-    merit = torch.minimum(ranks[:, 0].float(), 2.5 * ranks[:, 1:].amin(dim=1) + 0.25) + 0.001 * ranks[:, 0]
+    order = keys.masked_fill((listed == own)[:, None], torch.inf).argsort(dim=2)
+    ranks = torch.empty_like(keys).scatter_(
+        2, order, torch.arange(SHORTLIST, device=keys.device).float().expand_as(keys)
+    )
+    merit = torch.minimum(ranks[:, 0], 2.5 * ranks[:, 1:].amin(dim=1) + 0.25) + 0.001 * ranks[:, 0]
     return listed.gather(1, merit.topk(NEIGHBOURS, dim=1, largest=False).indices)

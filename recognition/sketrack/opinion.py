@@ -8,6 +8,7 @@ import torch
 from scipy.special import expit, log_softmax, softmax
 
 from recognition.ink.geometry import Floats
+from recognition.sketrack.election import elect
 from recognition.sketrack.encoder import SAME, SMOOTHING, Encoder
 from recognition.sketrack.features import build_graph
 from recognition.sketrack.neighbours import Indices, Samples, shortlist
@@ -17,8 +18,6 @@ Affinity = list[dict[int, float]]
 
 SUREST = 9.0
 """Log-odds. The encoder is never trusted further."""
-HEAD_START = 2.5
-"""Log-odds in favour of the first domain, so that a lone square is a process and not a circuit's pin."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Opinion:
     """Of n strokes, each with k neighbours, in one domain."""
 
     domain: str
+    votes: dict[str, float]  # for each domain that was on offer
     names: list[str]
     kinds: Floats  # (n, names) probabilities
     affinity: Affinity
@@ -59,8 +59,9 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
         return tensor.cpu().numpy().astype(np.float64)
 
     known = list(encoder.domains)
-    votes = log_softmax(array(logits.domain), axis=1).sum(axis=0)
-    domain = max(domains, key=lambda name: votes[known.index(name)] + HEAD_START * (name == domains[0]))
+    totals = log_softmax(array(logits.domain), axis=1).sum(axis=0).tolist()
+    votes = {name: totals[known.index(name)] for name in domains}
+    domain = elect(votes)
     place, names = known.index(domain), encoder.domains[domain]
     neighbours, real = graph.neighbours.cpu().numpy(), graph.real.cpu().numpy()
     links = expit(array(logits.links[:, :, place]))
@@ -71,6 +72,7 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
     kinds = np.maximum(softmax(array(logits.kinds[:, place, : len(names)]), axis=1) - SMOOTHING, SMOOTHING / 50)
     return Opinion(
         domain,
+        votes,
         names,
         kinds / kinds.sum(axis=1, keepdims=True),
         _affinity(neighbours, real, np.log(same / apart)),

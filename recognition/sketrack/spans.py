@@ -30,8 +30,8 @@ class Pieces:
 
 def whole_strokes(strokes: list[Stroke], lines: list[Points]) -> Pieces:
     spans: list[Span] = [{"stroke": index, "start": 0, "end": 1} for index in range(len(strokes))]
-    samples = [sample(_from_a_corner(line, stroke["corners"])) for stroke, line in zip(strokes, lines, strict=True)]
-    return Pieces(spans, np.array(samples), np.array([summarise(s) for s in strokes]))
+    samples = sample([_from_a_corner(line, stroke["corners"]) for stroke, line in zip(strokes, lines, strict=True)])
+    return Pieces(spans, samples, np.array([summarise(s) for s in strokes]))
 
 
 def _from_a_corner(line: Points, corners: list[float]) -> Points:
@@ -89,7 +89,7 @@ def cut_strokes(whole: Pieces, strokes: list[Stroke], lines: list[Points], cuts:
         if span["stroke"] in cuts:
             start, end = span["start"], span["end"]
             corners = [(at - start) / (end - start) for at in strokes[span["stroke"]]["corners"] if start < at < end]
-            samples[row] = sample(_from_a_corner(cut(lines[span["stroke"]], start, end), corners))
+            samples[row] = sample([_from_a_corner(cut(lines[span["stroke"]], start, end), corners)])[0]
             summaries[row, 0] = len(corners)
     return Pieces(spans, samples, summaries)
 

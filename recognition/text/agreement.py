@@ -8,6 +8,7 @@ lines and never its own, so one pass is enough and the order of labels does not 
 import math
 import re
 from collections import defaultdict
+from functools import lru_cache
 
 from recognition.domains.base import Role
 from recognition.text.search import Guess
@@ -20,8 +21,9 @@ HALF = 0.7
 Trait = tuple[str, str]
 
 
+@lru_cache(maxsize=4096)
 def traits(text: str, role: Role) -> dict[Trait, float]:
-    """Each trait, and its share of its kind's weight."""
+    """Each trait, and its share of its kind's weight. The answer is shared, so nobody may change it."""
     if role == "transition":
         symbols = [symbol for symbol in re.split(r"[, ]+", text) if symbol]
         found: dict[Trait, float] = defaultdict(float)

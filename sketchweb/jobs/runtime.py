@@ -1,6 +1,7 @@
 """What a worker process does, under either back end: keep a model loaded, run jobs, and show that it lives."""
 
 import faulthandler
+import gc
 import logging
 import os
 import signal
@@ -66,6 +67,9 @@ def start(queues: Sequence[str]) -> None:
         except STORAGE_FAULTS as error:
             log.warning("Waiting for the database", extra={"error": str(error)})
             time.sleep(1)
+    # torch and Django are very many objects, which every full collection would walk in the middle of a job.
+    gc.collect()
+    gc.freeze()
     threading.Thread(target=_keep_beating, args=[queues], daemon=True).start()
 
 

@@ -66,7 +66,7 @@ def test_a_drawing_made_edit_by_edit_has_the_result_that_it_would_have_from_scra
 
     stored = results.document_of(drawing)
     model = runtime.current_model()
-    model.cache.clear()
+    model.forget()
     fresh = recognition.recognize(log.fold(drawing.pk, drawing.revision).document(), model)
     assert meaning(stored) == meaning(fresh)
     assert stored["strokes"][0]["corners"] == [0.5]
@@ -86,7 +86,7 @@ def test_a_worker_that_has_never_seen_the_drawing_analyses_only_the_new_stroke(d
     commit(drawing, add(box(), box(300)))
     jobs._kept.clear()
     model, analysed = runtime.current_model(), []
-    model.cache.clear()
+    model.forget()
     real = model.detector.analyse
     monkeypatch.setattr(type(model.detector), "analyse", lambda _, lines: analysed.append(len(lines)) or real(lines))
     commit(drawing, add(box(600)))

@@ -123,7 +123,7 @@ def test_one_more_stroke_gives_what_starting_afresh_gives(seed, domain, added):
     for size in range(max(1, len(lines) - added), len(lines) + 1):
         result = recognize({"domain": domain, "strokes": kept + lines[len(kept) : size]}, reuse=True)
         kept = result["strokes"]
-    shipped_model().cache.clear()
+    shipped_model().forget()
     assert structure(result) == structure(recognize({"domain": domain, "strokes": lines}))
 
 

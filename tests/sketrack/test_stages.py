@@ -28,7 +28,7 @@ def affinity(count, links):
 
 
 def lines(strokes):
-    return [sample(points_of(stroke)) @ [1, 1j] for stroke in strokes]
+    return list(sample([points_of(stroke) for stroke in strokes]) @ [1, 1j])
 
 
 def test_one_false_link_does_not_merge_two_symbols():
@@ -72,7 +72,7 @@ def test_the_msvm_learns_its_classes_and_finds_strange_ink_far_away(tmp_path):
 
 
 def test_the_raster_ignores_size_place_order_and_direction():
-    samples = np.array([sample(points_of(stroke)) for stroke in [ink.diamond(0, 0), *ink.arrow((0, 0), (50, 9))]])
+    samples = sample([points_of(stroke) for stroke in [ink.diamond(0, 0), *ink.arrow((0, 0), (50, 9))]])
     assert raster(samples[::-1, ::-1] * 7 + 100)[0] == pytest.approx(raster(samples)[0], abs=1e-4)
 
 

@@ -13,7 +13,7 @@ GAP = 0.15
 """Between neighbours, as a share of the tallest drawing's height."""
 
 
-def tiled(documents: Sequence[Document]) -> Document:
+def tiled(documents: Sequence[Document], gap: float = GAP) -> Document:
     """Labelled drawings of one domain and scale, in rows. Only strokes, kinds, texts and links are kept."""
     boxes = [bounds(map(points_of, document["strokes"])) for document in documents]
     height, columns = max(box[3] - box[1] for box in boxes), math.ceil(math.sqrt(len(documents)))
@@ -21,8 +21,8 @@ def tiled(documents: Sequence[Document]) -> Document:
     left = 0.0
     for place, (document, box) in enumerate(zip(documents, boxes, strict=True)):
         left = left if place % columns else 0
-        shift = np.array([left - box[0], place // columns * (1 + GAP) * height - box[1]])
-        left += box[2] - box[0] + GAP * height
+        shift = np.array([left - box[0], place // columns * (1 + gap) * height - box[1]])
+        left += box[2] - box[0] + gap * height
         for symbol in cast(list[dict[str, Any]], document["symbols"]):
             moved = {key: f"{place}-{symbol[key]}" for key in ("id", "source", "target", "owner") if key in symbol}
             kept = {key: symbol[key] for key in ("kind", "text") if key in symbol}

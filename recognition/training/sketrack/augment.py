@@ -163,7 +163,7 @@ def _part(group: Indices, writing: np.ndarray, order: Indices, rng: Generator) -
 
 def distorted(document: Document, rng: Generator) -> Document:
     """The drawing stretched, tilted and shaken as `vary` would, but still a document."""
-    samples = np.array([sample(points_of(stroke)) for stroke in document["strokes"]])
+    samples = sample([points_of(stroke) for stroke in document["strokes"]])
     group, writing = np.zeros(len(samples), dtype=np.intp), np.zeros(len(samples), dtype=bool)
     for number, symbol in enumerate(document["symbols"]):
         group[symbol["strokes"]], writing[symbol["strokes"]] = number, symbol["kind"] == TEXT

@@ -35,7 +35,7 @@ class Example:
 
 
 def make_example(document: Document, kinds: list[str]) -> Example:
-    samples = normalise(np.array([sample(points_of(stroke)) for stroke in document["strokes"]]))
+    samples = normalise(sample([points_of(stroke) for stroke in document["strokes"]]))
     count = len(samples)
     kind, symbol, source, target, owner = np.full((5, count), UNKNOWN)
     tail, split = np.full((count, 2), UNKNOWN), np.zeros(count, dtype=np.intp)

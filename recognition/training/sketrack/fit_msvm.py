@@ -48,7 +48,7 @@ def collect(documents: Iterable[Document], domain: Domain, encoder: Encoder, det
         if any("spans" in symbol for symbol in document["symbols"]):
             continue
         lines = [points_of(stroke) for stroke in document["strokes"]]
-        samples = normalise(np.array([sample(line) for line in lines]))
+        samples = normalise(sample(lines))
         opinion = consult(encoder, samples, [domain.name])
         truth = {tuple(sorted(symbol["strokes"])): symbol["kind"] for symbol in document["symbols"]}
         labelled = {stroke for group in truth for stroke in group}
