@@ -23,9 +23,9 @@ from tests.processes import Postgres, Redis, Server, until
 Ink = list[Stroke]
 Parts = dict[str, list[psutil.Process]]
 
-PING_SECONDS = 2
+PING_SECONDS = 3
 RELAY_SECONDS, RELAYS = 0.04, 8
-"""As the editor does, a stroke is relayed in parts while it is drawn."""
+"""As the editor does, a stroke is relayed in parts while it is drawn, if anyone else has the drawing open."""
 
 
 def run(
@@ -120,9 +120,9 @@ async def _pen(drawer: Drawer, stroke: Stroke) -> None:
     change = _edit(stroke)
     [drawn], cuts = change["strokes"], np.linspace(0, len(stroke["x"]), RELAYS + 1).astype(int).tolist()
     for start, end in itertools.pairwise(cuts):
-        await drawer.say(
-            type="live", id=drawn["id"], x=drawn["x"][start:end], y=drawn["y"][start:end], **{"from": start}
-        )
+        if drawer.has_company:
+            part = {"x": drawn["x"][start:end], "y": drawn["y"][start:end], "from": start}
+            await drawer.say(type="live", id=drawn["id"], **part)
         await asyncio.sleep(RELAY_SECONDS)
     await drawer.draw(change)
 

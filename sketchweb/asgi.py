@@ -1,6 +1,7 @@
 """The server's entry point: pages, sockets, and the work that lasts as long as the process."""
 
 import asyncio
+import gc
 import os
 import warnings
 from typing import Any
@@ -34,6 +35,8 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
     try:
         # Import every view now, so that no user waits for it.
         get_resolver().reverse_dict  # noqa: B018
+        # What is loaded by now lives as long as the process, so collections need not walk it.
+        gc.freeze()
         tasks = [asyncio.create_task(board.run()), asyncio.create_task(upkeep.keep_up())]
         await send({"type": "lifespan.startup.complete"})
         await receive()

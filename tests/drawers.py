@@ -22,6 +22,7 @@ class Drawer:
         self.log = []
         self.errors = []
         self.status = None
+        self.has_company = False
         self.result_revision = 0
         self.connections = 0
         self.times = {name: {} for name in ("made", "ack", "primitives", "diagram")}
@@ -83,6 +84,8 @@ class Drawer:
                 for key in [key for key, rev in self._unrecognised.items() if rev <= message["rev"]]:
                     del self._unrecognised[key]
                     self.times["diagram"][key] = now
+            case "company":
+                self.has_company = True
             case "status":
                 self.status = message["state"]
             case "error":

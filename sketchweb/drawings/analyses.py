@@ -1,7 +1,7 @@
 """CTPD-DL's findings for each stroke. They are stored, since any worker may get the drawing next."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -23,11 +23,12 @@ def analysis_of(stroke: document.Stroke) -> Analysis:
     return {"corners": stroke["corners"], "tangents": stroke["tangents"], "primitives": stroke["primitives"]}
 
 
-def analyse(drawing_id: Any, strokes: Sequence[document.Stroke], model: Model) -> dict[str, Analysis]:
-    """Analyse strokes as one batch, store what was found, and push it."""
-    analysed = recognition.analyse_strokes(list(strokes), model)
-    found = {stroke["id"]: analysis_of(result) for stroke, result in zip(strokes, analysed, strict=True)}
-    _store(drawing_id, {key: to_json(analysis) for key, analysis in found.items()}, model.version)
+def analyse(inks: Mapping[Any, Sequence[document.Stroke]], model: Model) -> dict[Any, dict[str, Analysis]]:
+    """Analyse the strokes of some drawings as one batch, store what was found, and push it."""
+    analysed = iter(recognition.analyse_strokes([stroke for ink in inks.values() for stroke in ink], model))
+    found = {key: {stroke["id"]: analysis_of(next(analysed)) for stroke in ink} for key, ink in inks.items()}
+    for drawing_id, own in found.items():
+        _store(drawing_id, {key: to_json(analysis) for key, analysis in own.items()}, model.version)
     return found
 
 

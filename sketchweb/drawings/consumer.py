@@ -17,7 +17,7 @@ from rest_framework.exceptions import PermissionDenied
 from recognition.ink.document import InkError
 from sketchweb import database, metrics, push
 from sketchweb.accounts.sockets import socket_user
-from sketchweb.drawings import access, jobs, log
+from sketchweb.drawings import access, gathering, jobs, log
 from sketchweb.drawings.edits import clean_edit, clean_live, is_id
 from sketchweb.drawings.feed import Feed
 from sketchweb.drawings.models import VIEW, Drawing
@@ -29,6 +29,9 @@ RECHECK_SECONDS = 45
 """How often a socket asks again who its user is. Signing out is pushed, so this is only a backstop."""
 MESSAGES_A_SECOND = 200
 BURST = 1000
+ARRIVED: push.Event = {"type": "arrived"}
+PRESENT: push.Event = {"type": "present"}
+"""The answer to ARRIVED. It is also said at each recheck, since a push may be lost."""
 
 
 class Allowance:
@@ -55,7 +58,7 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         self.user_id: int | None = None
         self.role = ""
         self.feed: Feed | None = None
-        self.closed = False
+        self.closed = self.has_company = False
         self.allowance = Allowance()
         self.warned_at = float("-inf")
         self.board, self.inbox = push.switchboard(), push.Inbox()
@@ -139,6 +142,13 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             )
             await self.feed.send_edits()
             await self.feed.level_with(drawing)
+            self.board.send(self.room, ARRIVED, self.inbox)
+
+    async def _meet(self) -> None:
+        """Tell the client, once, that its strokes in progress are worth relaying."""
+        if not self.has_company:
+            self.has_company = True
+            await self._say(type="company")
 
     async def _edit(self, value: object) -> None:
         assert self.feed is not None
@@ -156,7 +166,7 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             raise
         if receipt.fresh:
             event = receipt.event()
-            jobs.prompt(self.drawing_id, receipt.adds_ink)
+            (gathering.new_ink.add if receipt.adds_ink else jobs.prompt)(self.drawing_id)
             self.board.send(self.room, event, self.inbox)
             await self.feed.take(event)
         if self.feed.revision < receipt.revisions[0]:
@@ -173,6 +183,10 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         elif event in (push.CHECK, push.RECHECK_USER):
             if (drawing := await self._look()) and self.feed:
                 await self.feed.level_with(drawing)
+        elif self.feed and event in (ARRIVED, PRESENT):
+            await self._meet()
+            if event == ARRIVED:
+                self.board.send(self.room, PRESENT, self.inbox)
         elif self.feed:
             await self.feed.take(event)
 
@@ -201,6 +215,8 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             # Sockets that reconnected together should not all check together.
             await asyncio.sleep(RECHECK_SECONDS * random.uniform(0.7, 1.3))
             self.inbox.offer(push.RECHECK_USER)
+            if self.feed:
+                self.board.send(self.room, PRESENT, self.inbox)
 
     async def _say(self, **message: Any) -> None:
         await self.send(to_json(message))

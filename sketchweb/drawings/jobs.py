@@ -2,9 +2,11 @@
 
 import json
 import logging
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 from typing import Any, cast
 
 from django.conf import settings
@@ -38,30 +40,44 @@ KEPT_BYTES = 16 * 2**20
 _UNCLAIMED = Q(claimed_until=None) | Q(claimed_until__lt=Now())
 
 
-def prompt(drawing_id: Any, new_ink: bool = False) -> None:
+def prompt(drawing_id: Any) -> None:
     """Ask for a result of the newest revision. Call it after the commit."""
-    queue, function = (dispatch.STROKES, analyse_new_strokes) if new_ink else (dispatch.DIAGRAMS, recognise)
-    dispatch.backend().submit(dispatch.Job.of(queue, function, drawing_id))
+    dispatch.backend().submit(dispatch.Job.of(dispatch.DIAGRAMS, recognise, drawing_id))
+
+
+def prompt_strokes(*drawing_ids: Any) -> None:
+    """The same for drawings with new ink, whose primitives come first."""
+    dispatch.backend().submit(dispatch.Job.of(dispatch.STROKES, analyse_new_strokes, ",".join(map(str, drawing_ids))))
 
 
 def seconds_for(strokes: int) -> float:
     return settings.JOB_SECONDS * (1 + strokes / STROKES_A_DEADLINE)
 
 
-def analyse_new_strokes(drawing_id: Any) -> None:
+def analyse_new_strokes(joined_ids: str) -> None:
     """Give the newest strokes their primitives at once. This is a short cut: `recognise` does any that are left."""
+    drawing_ids = joined_ids.split(",")
     try:
         model = runtime.current_model()
-        # Where recognition has gone wrong, only the job that counts its attempts may try again.
-        rows = Stroke.objects.filter(drawing=drawing_id, serial=0, drawing__failure="", drawing__attempts__lte=1)
-        wanted = dict(rows.order_by("-pk").values_list("key", "revision")[:STROKES_AT_ONCE])
-        if wanted:
-            bodies = Edit.objects.filter(drawing=drawing_id, revision__in=wanted.values()).values_list("body")
-            strokes = [stroke for (body,) in bodies for stroke in json.loads(body)["strokes"] if stroke["id"] in wanted]
+        if inks := _new_strokes(drawing_ids):
             with runtime.deadline(settings.JOB_SECONDS):
-                analyses.analyse(drawing_id, strokes, model)
+                analyses.analyse(inks, model)
     finally:
-        prompt(drawing_id)
+        for drawing_id in drawing_ids:
+            prompt(drawing_id)
+
+
+def _new_strokes(drawing_ids: list[str]) -> dict[Any, list[document.Stroke]]:
+    # Where recognition has gone wrong, only the job that counts its attempts may try again.
+    rows = Stroke.objects.filter(drawing__in=drawing_ids, serial=0, drawing__failure="", drawing__attempts__lte=1)
+    wanted = set(rows.order_by("-pk").values_list("drawing", "revision", "key")[:STROKES_AT_ONCE])
+    if not wanted:
+        return {}
+    edits = [Q(drawing=drawing, revision=revision) for drawing, revision in {row[:2] for row in wanted}]
+    inks: dict[Any, list[document.Stroke]] = defaultdict(list)
+    for drawing, revision, body in Edit.objects.filter(reduce(or_, edits)).values_list("drawing", "revision", "body"):
+        inks[drawing] += [s for s in json.loads(body)["strokes"] if (drawing, revision, s["id"]) in wanted]
+    return inks
 
 
 def recognise(drawing_id: str) -> None:
@@ -177,7 +193,7 @@ def _recognise(drawing: Drawing, model: Model) -> tuple[Result, str]:
     shown = kept.sheet.shown()
     missing = [placed.original for key, placed in shown.items() if key not in kept.found]
     for start in range(0, len(missing), STROKES_AT_ONCE):
-        kept.found.update(analyses.analyse(drawing.pk, missing[start : start + STROKES_AT_ONCE], model))
+        kept.found.update(analyses.analyse({drawing.pk: missing[start : start + STROKES_AT_ONCE]}, model)[drawing.pk])
     # Stored geometry lies where a stroke was drawn, so a moved one is left to the library and its cache.
     strokes = [placed.stroke if placed.moved else placed.stroke | kept.found[key] for key, placed in shown.items()]
     ink: document.Document = {**kept.sheet.document(), "strokes": cast(list[document.Stroke], strokes)}

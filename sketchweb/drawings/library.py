@@ -37,7 +37,7 @@ def commit(drawing_id: Any, author_id: int, changes: Sequence[Change]) -> log.Re
     receipt = log.append(drawing_id, author_id, changes)
     if receipt.fresh:
         push.publish(push.drawing_room(drawing_id), receipt.event())
-        transaction.on_commit(lambda: jobs.prompt(drawing_id, receipt.adds_ink))
+        transaction.on_commit(lambda: (jobs.prompt_strokes if receipt.adds_ink else jobs.prompt)(drawing_id))
     return receipt
 
 

@@ -7,6 +7,7 @@ import threading
 from multiprocessing.connection import Connection
 
 import django
+from django.db import connection
 
 from sketchweb.jobs import dispatch
 
@@ -30,6 +31,9 @@ def main(pipe: Connection, queues: tuple[str, ...]) -> None:
     from sketchweb import push
     from sketchweb.jobs import runtime
 
+    if dispatch.TRAINING not in queues and connection.vendor == "sqlite":
+        # A power cut may then undo the last results, which are made again. Ink never waits for their flushes.
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
     dispatch.use(ThroughParent(pipe))
     push.route_through(lambda room, event: pipe.send(("push", room, event)))
     runtime.start(queues)

@@ -5,11 +5,19 @@ from playwright.sync_api import expect
 
 from tests.browser.shapes import arrow, box, through
 from tests.browser.sheet import Sheet
+from tests.processes import Server
 
 TRAINING_MS = 600_000
 TRIANGLE = through((640, 370), (730, 490), (550, 490), (639, 372))
 ON_TRIANGLE = (640, 490)
 KINDS = "diagram.parts.map((part) => part.kind)"
+
+
+@pytest.fixture(scope="module")
+def server(server_settings, tmp_path_factory):
+    """One of its own: a dataset takes in every campaign's results, and a promotion reaches every drawing."""
+    with Server(tmp_path_factory.mktemp("review"), **server_settings) as running:
+        yield running
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +34,7 @@ def trainer(visitor, server, trainer_account):
         page.get_by_label(label).fill(value)
     page.get_by_role("button", name="Sign in").click()
     page.get_by_role("link", name="Cases", exact=True).wait_for()
-    yield page
-    # The server is shared, and other tests count on the shipped model.
-    page.goto(f"{server.url}/review/models/")
-    if page.get_by_role("button", name="Roll back").count():
-        page.get_by_role("button", name="Roll back").click()
+    return page
 
 
 def draw(sheet):

@@ -1,5 +1,6 @@
 """Keeping results level with the log. The jobs run in this process."""
 
+import asyncio
 import json
 import signal
 import subprocess
@@ -13,7 +14,7 @@ from django.db.models.functions import Now
 
 import recognition
 from recognition.training.compose import synthetic
-from sketchweb.drawings import jobs, library, log, results
+from sketchweb.drawings import gathering, jobs, library, log, results
 from sketchweb.drawings.edits import clean_edit
 from sketchweb.drawings.models import Drawing
 from sketchweb.jobs import runtime
@@ -92,6 +93,32 @@ def test_a_worker_that_has_never_seen_the_drawing_analyses_only_the_new_stroke(d
     commit(drawing, add(box(600)))
     assert analysed == [1]
     assert drawing.result.revision == 2
+
+
+def test_drawings_that_share_a_job_get_their_own_primitives_from_one_batch(drawing, monkeypatch):
+    other = Drawing.objects.create(owner=drawing.owner)
+    commit(drawing, add({**box(), "id": "same"}), prompt=False)
+    commit(other, add({"id": "same", "x": [0, 50, 100], "y": [0, 0, 0]}), prompt=False)
+    batches, real = [], recognition.analyse_strokes
+    monkeypatch.setattr(recognition, "analyse_strokes", lambda ink, model: batches.append(len(ink)) or real(ink, model))
+    jobs.prompt_strokes(drawing.pk, other.pk)
+    assert batches == [2]
+    assert [len(results.document_of(each)["strokes"][0]["corners"]) for each in (drawing, other)] == [3, 0]
+
+
+def test_a_lone_stroke_is_sent_at_once_and_those_that_follow_closely_go_together(monkeypatch):
+    sent = []
+    monkeypatch.setattr(jobs, "prompt_strokes", lambda *ids: sent.append(ids))
+
+    async def draw():
+        gatherer = gathering.Gatherer()
+        for drawing_id in "abcb":
+            gatherer.add(drawing_id)
+        assert sent == [("a",)]
+        await asyncio.sleep(1.5 * gathering.WINDOW_SECONDS)
+
+    asyncio.run(draw())
+    assert sent == [("a",), ("b", "c")]
 
 
 def test_an_edit_made_during_a_job_is_recognised_straight_after_it(drawing, monkeypatch):

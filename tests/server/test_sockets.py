@@ -45,6 +45,13 @@ def test_a_fast_hand_gets_every_ack_and_results_that_never_go_back(either_server
     assert revisions == sorted(set(revisions))
 
 
+def test_someone_alone_is_not_asked_to_relay_strokes(server):
+    with Visitor(server).socket() as socket:
+        socket.commit(add(box()))
+        socket.expect("result", rev=1)
+    assert "company" not in [message["type"] for message in socket.seen]
+
+
 def test_people_on_two_web_processes_see_each_other_draw(cluster):
     owner = Visitor(cluster.webs[0])
     friend, _ = owner.invite(cluster.webs[1], "edit")
@@ -52,6 +59,8 @@ def test_people_on_two_web_processes_see_each_other_draw(cluster):
         author = theirs.expect("welcome", role="edit")["author"]
         ours.commit(add(box()))
         theirs.expect("result", rev=1)
+        for socket in (ours, theirs):
+            socket.expect("company")
         theirs.send(type="live", id="s", x=[1, 2], y=[3, 4])
         assert ours.expect("live") == {"type": "live", "author": author, "id": "s", "from": 0, "x": [1, 2], "y": [3, 4]}
         theirs.commit(add(box(300)))

@@ -5,8 +5,8 @@ import { forget, keep, waiting } from "./outbox.js";
 /** @import { Drawing } from "../state/drawing.js" */
 
 /** A cut cable closes nothing, so a quiet line is pinged and a silent one given up, well within 10 s. */
-const PING_MS = 2000;
-const SILENCE_MS = 6000;
+const PING_MS = 3000;
+const SILENCE_MS = 7000;
 const RETRY_MS = [250, 500, 1000, 2000, 3000];
 /** Unacknowledged characters on the line at once, so that a backlog on a slow line does not look like silence. */
 const WINDOW = 128 * 1024;
@@ -36,6 +36,8 @@ export class SocketBackend extends Emitter {
   #attempts = 0;
   #timeouts = 0;
   #retry = 0;
+  /** Whether anyone else has had the drawing open. Most never do, and then nothing needs relaying. */
+  #company = false;
   #relayed = { id: "", points: 0, time: 0 };
   /** @type {Map<string, number>} */
   #liveTimers = new Map();
@@ -63,6 +65,7 @@ export class SocketBackend extends Emitter {
 
   /** @param {Stroke} stroke */
   relay({ id, x, y }) {
+    if (!this.#company) return;
     if (this.#relayed.id !== id) this.#relayed = { id, points: 0, time: 0 };
     const { points, time } = this.#relayed;
     if (x.length && performance.now() - time < RELAY_MS) return;
@@ -174,6 +177,9 @@ export class SocketBackend extends Emitter {
         return drawing.offer(message.rev, message.result);
       case "status":
         return this.#update({ recognition: { state: message.state, message: message.message } });
+      case "company":
+        this.#company = true;
+        return;
       case "live":
         return this.#follow(/** @type {Stroke & {from: number}} */ (message));
       case "title":
