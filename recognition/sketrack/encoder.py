@@ -32,6 +32,15 @@ class Logits:
     split: Tensor  # (n, SAMPLES): where the stroke passes from one symbol to another; 0 stands for nowhere
 
 
+class Convolution(nn.Conv1d):
+    """As a matrix product, since a CPU convolution sets itself up anew for each number of strokes."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        margin = int(self.padding[0])
+        taps = F.pad(x, (margin, margin)).unfold(2, self.kernel_size[0], self.stride[0])
+        return F.linear(taps.transpose(1, 2).flatten(2), self.weight.flatten(1), self.bias).transpose(1, 2)
+
+
 class Attention(nn.Module):
     """Updates each pair from its two strokes, then each stroke from its neighbours and pairs."""
 
@@ -80,11 +89,11 @@ class Encoder(nn.Module):
         self.domains = domains
         most = max(map(len, domains.values()))
         self.shape = nn.Sequential(
-            nn.Conv1d(features.SHAPE_CHANNELS, 32, 5, padding=2),
+            Convolution(features.SHAPE_CHANNELS, 32, 5, padding=2),
             nn.ReLU(),
-            nn.Conv1d(32, 64, 4, stride=2, padding=1),
+            Convolution(32, 64, 4, stride=2, padding=1),
             nn.ReLU(),
-            nn.Conv1d(64, 64, 4, stride=2, padding=1),
+            Convolution(64, 64, 4, stride=2, padding=1),
             nn.ReLU(),
             nn.Flatten(),
             nn.Linear(64 * SAMPLES // 4, width),
