@@ -1,5 +1,6 @@
 """Parsing XML from strangers, and writing it."""
 
+import re
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, indent, tostring
 
@@ -7,11 +8,13 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from recognition.ink.document import InkError
-from recognition.ink.validate import MAX_DEPTH, MAX_STROKES, check_count
+from recognition.ink.validate import MAX_DEPTH, MAX_STROKES
 
 MAX_ELEMENTS = 10 * MAX_STROKES
 """A stroke needs an element and its label a few more. Millions of empty ones would fit in an upload."""
 _MAX_ATTRIBUTES = 200
+_CROWDED_TAG = re.compile(rb"""<(?:[^<>=]++=[\s\0]*+(?:"[^"<]*+"|'[^'<]*+')){%d}""" % (_MAX_ATTRIBUTES + 1))
+"""The parser reports a tag only once it has all of it, which takes seconds for a million attributes."""
 
 
 class _Builder(TreeBuilder):
@@ -30,7 +33,6 @@ class _Builder(TreeBuilder):
                 f"The XML has more than {MAX_ELEMENTS:,} elements, which is the limit; "
                 f"a drawing may have {MAX_STROKES:,} strokes."
             )
-        check_count(len(attributes), _MAX_ATTRIBUTES, "attributes", "An XML element")
         return super().start(_local(tag), {_local(name): value for name, value in attributes.items()})
 
     def end(self, tag: str, /) -> Element:
@@ -43,6 +45,8 @@ def _local(name: str) -> str:
 
 
 def parse(data: bytes) -> Element:
+    if _CROWDED_TAG.search(data):
+        raise InkError(f"An XML element has more than {_MAX_ATTRIBUTES} attributes, which is the limit.")
     parser = XMLParser(target=_Builder())
     try:
         # Editors and templates leave blank lines before the declaration, which XML forbids.

@@ -96,6 +96,10 @@ def test_a_file_without_ink_is_told_what_is_accepted(data, cause):
         (gzip.compress(NOTEBOOK, mtime=0)[:-12], "cannot be unpacked"),
         (zipped("content.xml", NOTEBOOK)[:-12], "cannot be unpacked"),
         (b"<ink>" + b"<trace>1 1</trace>" * (MAX_STROKES + 1) + b"</ink>", "limit is 10,000"),
+        *(
+            (f"<ink {' '.join(f'a{n}={n!r}' for n in map(str, range(201)))}/>".encode(encoding), "200 attributes")
+            for encoding in ("utf-8", "utf-16")
+        ),
         (b"<ink><trace>" + b"1 1," * (MAX_POINTS + 1) + b"</trace></ink>", "limit is 20,000"),
         (NOTEBOOK.replace(b"1 2 3.5 4", b"1 2 " * (MAX_POINTS + 1)), "limit is 20,000"),
         (NOTEBOOK.replace(b"3.5 4", b"3.5"), "odd number"),
