@@ -175,11 +175,17 @@ class Scorer:
             logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
         for node, row, accepted, strange in zip(nodes, logs, whole.tolist(), novelty.tolist(), strict=True):
             kind, best = self.domain.nodes[row.argmax()], float(row.max())
-            score = node.score + best + settings.reject_weight * math.log(accepted + FLOOR) - strange
+            fit = best + settings.reject_weight * math.log(accepted + FLOOR) - strange
+            unknown = strange > settings.unknown_symbol / 2 and self.required.keys().isdisjoint(node.strokes)
+            score = node.score
+            if len(self.samples) - 1 in node.strokes:
+                # The newest stroke's node may be only begun. If that cost much, it would join the symbol before it.
+                score += max(0, min(-fit, settings.unknown_symbol if unknown else math.inf) - settings.unfinished)
+            if unknown:
+                yield Hypothesis(node.strokes, OTHER, score - settings.unknown_symbol, confidence=0.5)
             confidence = min(node.confidence, accepted) * math.exp(best - strange)
-            if strange > settings.unknown_symbol / 2 and self.required.keys().isdisjoint(node.strokes):
-                yield Hypothesis(node.strokes, OTHER, node.score - settings.unknown_symbol, confidence=0.5)
-            yield Hypothesis(node.strokes, kind, score, True, confidence, self.alternatives(node.strokes, kind, row))
+            alternatives = self.alternatives(node.strokes, kind, row)
+            yield Hypothesis(node.strokes, kind, score + fit, True, confidence, alternatives)
 
     def _arrows(self, arrow: Hypothesis, detector: ConnectorDetector) -> Iterator[Hypothesis]:
         kinds = self.domain.arrows if arrow.kind == ARROW else (arrow.kind,)

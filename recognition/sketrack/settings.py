@@ -34,6 +34,8 @@ class Settings:
     """The cost of lying twice as far from the training symbols as the KNN boundary allows."""
     unknown_symbol: float = 3.0
     """The cost of calling a node beyond that boundary no known symbol."""
+    unfinished: float = 1.0
+    """The most that the node with the newest stroke pays for not looking like a whole one."""
     speck: float = 0.25
     """A stroke below this share of the median stroke's size is a speck."""
     speck_odds: float = 0.03

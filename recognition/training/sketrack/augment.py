@@ -158,7 +158,23 @@ def _part(group: Indices, writing: np.ndarray, order: Indices, rng: Generator) -
     if rng.random() < 0.12:
         erased = rng.random(group.max() + 1) < rng.choice([0.3, 1.0])
         kept = kept[~(writing & erased[group])[kept]]
+    if rng.random() < 0.25 and len(kept):
+        kept = _just_begun(group, kept, rng)
     return kept if len(kept) else order
+
+
+def _just_begun(group: Indices, order: Indices, rng: Generator) -> Indices:
+    """Up to a symbol's first stroke, which must not be taken for an addition to the symbol before it.
+
+    Some earlier symbols are left begun too, and much of the past is dropped, so that a batch has many such moments.
+    """
+    firsts = np.sort(np.unique(group[order], return_index=True)[1])
+    last = rng.integers(len(firsts))
+    begun = rng.random(group.max() + 1) < rng.choice([0, 0, 0.15])
+    keep = ~begun[group[order]]
+    keep[firsts] = True
+    keep &= np.isin(group[order], group[order[firsts[max(0, last - rng.choice([2, 4, 8, 50])) : last + 1]]])
+    return order[: firsts[last] + 1][keep[: firsts[last] + 1]]
 
 
 def distorted(document: Document, rng: Generator) -> Document:
