@@ -67,7 +67,7 @@ def analyse_new_strokes(joined_ids: str) -> None:
             prompt(drawing_id)
 
 
-def _new_strokes(drawing_ids: list[str]) -> dict[Any, list[document.Stroke]]:
+def _new_strokes(drawing_ids: list[Any]) -> dict[Any, list[document.Stroke]]:
     # Where recognition has gone wrong, only the job that counts its attempts may try again.
     rows = Stroke.objects.filter(drawing__in=drawing_ids, serial=0, drawing__failure="", drawing__attempts__lte=1)
     wanted = set(rows.order_by("-pk").values_list("drawing", "revision", "key")[:STROKES_AT_ONCE])
