@@ -27,6 +27,19 @@ def components(strokes: Iterable[int], affinity: Affinity, least: float) -> list
     return sorted(found)
 
 
+def weakest_link(group: Group, affinity: Affinity) -> float:
+    """The chance of the least sure link that the group needs in order to hang together."""
+    unseen, queue, weakest = set(group), [(-np.inf, group[0])], np.inf
+    while unseen and queue:
+        doubt, stroke = heapq.heappop(queue)
+        if stroke in unseen:
+            unseen.remove(stroke)
+            weakest = min(weakest, -doubt)
+            for other in unseen.intersection(affinity[stroke]):
+                heapq.heappush(queue, (-affinity[stroke][other], other))
+    return 0.0 if unseen else float(expit(weakest))
+
+
 def greedy_groups(strokes: Iterable[int], affinity: Affinity) -> list[Group]:
     """Merge the two groups with the most evidence between them, for as long as it is in favour."""
     return sorted(group for part in components(strokes, affinity, 0) for group in _contract(part, affinity))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from recognition.domains.base import Domain
-from recognition.sketrack.clustering import greedy_groups
+from recognition.sketrack.clustering import greedy_groups, weakest_link
 from recognition.sketrack.constraints import Group
 from recognition.sketrack.encoder import OWNER
 from recognition.sketrack.maxsum import Hypothesis
@@ -38,9 +38,11 @@ def find_blocks(
     in_node: dict[Group, list[Block]] = defaultdict(list)
     for group in greedy_groups(letters, opinion.affinity):
         owner, sureness = _owner(group, owners, samples, opinion, settings)
-        block = Block(group, owner, sureness)
         # All the writing in one node is one label, however it is spaced.
-        (in_node[owner.strokes] if owner and owner.is_node else blocks).append(block)
+        if owner and owner.is_node:
+            in_node[owner.strokes].append(Block(group, owner, sureness))
+        else:
+            blocks.append(Block(group, owner, min(sureness, weakest_link(group, opinion.affinity))))
     for parts in in_node.values():
         strokes = tuple(sorted(stroke for part in parts for stroke in part.strokes))
         blocks.append(Block(strokes, parts[0].owner, min(part.confidence for part in parts)))

@@ -54,6 +54,13 @@ def test_a_box_begun_in_the_middle_of_a_side_is_a_box(end):
     assert recognize({"domain": "flowchart", "strokes": [box]})["symbols"][0]["kind"] == "process"
 
 
+@pytest.mark.parametrize("begun", [[(80, 330), (0, 380)], [(0, 380), (80, 330), (160, 380)], [(0, 330), (160, 330)]])
+def test_the_first_stroke_of_a_node_leaves_the_arrow_before_it_alone(begun):
+    drawing = ink.three_nodes()
+    drawing["strokes"][6] = {"id": "k6", **ink.stroke(*begun)}
+    assert holder(recognize(drawing), 4)["strokes"] == [4, 5]
+
+
 @pytest.mark.parametrize("tip", [(90, 0), (-90, 0), (0, 90), (0, -90)])
 def test_a_lone_arrow_points_at_its_head_however_the_shaft_was_drawn(tip):
     shaft, head = ink.arrow((0, 0), tip)

@@ -10,7 +10,7 @@ from recognition.domains import DOMAINS
 from recognition.ink.geometry import points_of
 from recognition.sketrack import lion
 from recognition.sketrack.arrowheads import HEADLESS, follow
-from recognition.sketrack.clustering import greedy_groups, spectral_candidates
+from recognition.sketrack.clustering import greedy_groups, spectral_candidates, weakest_link
 from recognition.sketrack.descriptor import RASTER, raster
 from recognition.sketrack.maxsum import Hypothesis, solve
 from recognition.sketrack.msvm import Msvm, hybrid_kernel
@@ -34,6 +34,11 @@ def lines(strokes):
 def test_one_false_link_does_not_merge_two_symbols():
     links = {(0, 1): 6, (2, 3): 6, (1, 2): 1, (0, 2): -4, (1, 3): -4}
     assert greedy_groups(range(4), affinity(4, links)) == [(0, 1), (2, 3)]
+
+
+def test_a_group_is_as_sure_as_the_weakest_link_that_it_needs():
+    links = affinity(5, {(0, 1): 6, (1, 2): 0, (0, 2): -4, (2, 3): 6})
+    assert [weakest_link(group, links) for group in [(0, 1, 2, 3), (4,), (3, 4)]] == [0.5, 1, 0]
 
 
 def test_spectral_clustering_proposes_both_sides_of_a_doubtful_link():

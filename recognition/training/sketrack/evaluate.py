@@ -34,7 +34,7 @@ class Outcome:
     tally: Tally = field(default_factory=Tally)
     failures: list[tuple[Document, list[Error]]] = field(default_factory=list)
     verdicts: list[tuple[float, bool]] = field(default_factory=list)
-    """For each symbol found, its confidence and whether it has a part in an error."""
+    """For each symbol found in labelled ink, its confidence and whether it has a part in an error."""
     seconds: float = 0
 
     def headline(self) -> list[float]:
@@ -69,7 +69,9 @@ def measure(recogniser: Recogniser, studied: Studied) -> Outcome:
         if errors := count(truth, result, outcome.tally):
             outcome.failures.append((result, errors))
         wrong = {error.found["id"] for error in errors}
-        outcome.verdicts += [(s["confidence"], s["id"] in wrong) for s in symbols if s["kind"] != WIRE]
+        labelled = {stroke for symbol in truth["symbols"] for stroke in symbol["strokes"]}
+        judged = (s for s in symbols if s["kind"] != WIRE and not labelled.isdisjoint(s["strokes"]))
+        outcome.verdicts += [(s["confidence"], s["id"] in wrong) for s in judged]
     return outcome
 
 
