@@ -40,21 +40,10 @@ def _score(hypothesis: Hypothesis) -> float:
     return hypothesis.score
 
 
-def _specks_are_dots(opinion: Opinion, samples: Samples, settings: Settings) -> Opinion:
-    """Among wires a speck is a junction, and seldom an unknown symbol. The training circuits say otherwise,
-    since they leave stray marks and some dots unlabelled, as they do flip-flops."""
-    kinds = opinion.kinds.copy()
-    kinds[np.linalg.norm(np.ptp(samples, axis=1), axis=1) < settings.speck, opinion.names.index(OTHER)] *= (
-        settings.speck_odds
-    )
-    return replace(opinion, kinds=kinds / kinds.sum(axis=1, keepdims=True))
-
-
 class Scorer:
     def __init__(
         self, samples: Samples, opinion: Opinion, domain: Domain, constraints: Constraints, settings: Settings
     ) -> None:
-        opinion = _specks_are_dots(opinion, samples, settings) if domain.wires else opinion
         self.samples, self.opinion, self.domain, self.settings = samples, opinion, domain, settings
         self.constraints = constraints
         self.families = {NODE: domain.nodes, ARROW: domain.arrows, TEXT: (TEXT,), OTHER: (OTHER,)}

@@ -36,10 +36,6 @@ class Settings:
     """The cost of calling a node beyond that boundary no known symbol."""
     unfinished: float = 1.0
     """The most that the node with the newest stroke pays for not looking like a whole one."""
-    speck: float = 0.25
-    """A stroke below this share of the median stroke's size is a speck."""
-    speck_odds: float = 0.03
-    """Among wires, the odds that a speck is no symbol are multiplied by this."""
     overlap_weight: float = 2.0
     """Of eq. 15."""
 

@@ -71,7 +71,7 @@ _IN_A_NAME = _table((LOWER + UPPER, -2.5), (DIGITS, 0), ("oOlI", -3.5), (" ", -0
 
 PRIORS: dict[Role, Prior] = {
     # Composed transitions and numbers make a lone 1 or ε commoner in training than it is elsewhere.
-    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1.9, lone=2, whole={"1": -0.7, "ε": -1, "^": -1, "'": -0.5}),
+    "free": Prior(_ANY, _ANY, _ANY, unlisted=0, words=1.9, lone=2, whole={"1": -0.3, "ε": -1, "^": -1, "'": -0.5}),
     "statement": Prior(
         _STATEMENT_FIRST,
         _STATEMENT_AFTER_LETTER,

@@ -90,7 +90,7 @@ def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet,
     assert other.get(KINDS) == wrong
     expect(trainer.get_by_role("region", name="Verdict")).to_be_visible(timeout=TRAINING_MS)
     expect(trainer.get_by_role("region", name="Verdict")).to_contain_text("It makes fewer errors")
-    expect(trainer.get_by_text("Connector was taken for")).to_be_visible()
+    expect(trainer.get_by_text("Fixed Connector was taken for").first).to_be_visible()
     trainer.get_by_role("button", name="Promote").click()
     candidate = trainer.get_by_role("region", name="Active model").get_by_role("heading").inner_text()
     assert candidate != shipped

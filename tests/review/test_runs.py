@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 from django.utils import timezone
 
 from annotation.review import datasets, runs, training
@@ -48,6 +49,7 @@ def promote(who, run):
 
 def test_a_worse_candidate_is_shown_and_refused(ann, tom, dataset, monkeypatch):
     def spoil(encoder, lessons, recipe, report):
+        torch.manual_seed(0)
         encoder.load_state_dict(Encoder(**encoder.config).state_dict())
         report(1, 2.0, 3.0)
 
