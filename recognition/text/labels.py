@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 DOUBTFUL_READING = 0.6
 """A label whose best reading is less sure than this is marked as doubtful."""
+DOUBTFUL_MEANING = 0.8
+"""The same for a transition or a port, where a misreading changes what the diagram does."""
 
 
 def read_labels(labels: list[Symbol], roles: list[Role], lines: list[Points], reader: "Reader", cache: Cache) -> None:
@@ -26,4 +28,5 @@ def read_labels(labels: list[Symbol], roles: list[Role], lines: list[Points], re
             label["readings"] = [{"text": label["text"], "confidence": 1.0}, *others]
         else:
             label["text"], label["readings"] = readings[0]["text"], readings
-            label["doubtful"] = label.get("doubtful", False) or readings[0]["confidence"] < DOUBTFUL_READING
+            least = DOUBTFUL_MEANING if roles[place] in ("transition", "port") else DOUBTFUL_READING
+            label["doubtful"] = label.get("doubtful", False) or readings[0]["confidence"] < least
