@@ -2,6 +2,7 @@
 
 import json
 import logging
+import time
 from collections import OrderedDict, defaultdict
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -36,6 +37,8 @@ COOLING = timedelta(seconds=5)
 """A drawing that killed its worker or ran too long waits this long, so that it cannot take every worker in turn."""
 KEPT_BYTES = 16 * 2**20
 """Of the logs whose folds a worker keeps."""
+KEPT_SECONDS, KEPT_ANYWAY = 20, 4
+"""An idle drawing's fold is dropped after this long, unless it is one of the last few."""
 
 _UNCLAIMED = Q(claimed_until=None) | Q(claimed_until__lt=Now())
 
@@ -169,6 +172,7 @@ class _Kept:
     found: dict[str, analyses.Analysis] = field(default_factory=dict)
     serial: int = 0
     size: int = 0
+    used: float = 0
 
 
 _kept: OrderedDict[Any, _Kept] = OrderedDict()
@@ -184,7 +188,10 @@ def _recall(drawing: Drawing, version: str) -> _Kept:
     kept.size = drawing.log_bytes + 1000 * len(kept.found) + 4000
     while _kept and kept.size + sum(other.size for other in _kept.values()) > KEPT_BYTES:
         _kept.popitem(last=False)
+    kept.used = time.monotonic()
     _kept[drawing.pk] = kept
+    while len(_kept) > KEPT_ANYWAY and next(iter(_kept.values())).used < kept.used - KEPT_SECONDS:
+        _kept.popitem(last=False)
     return kept
 
 

@@ -83,6 +83,18 @@ def test_only_the_newest_revision_is_recognised_and_only_once(drawing, recogniti
     assert recognitions == [5]
 
 
+def test_a_worker_forgets_idle_drawings_but_for_the_last_few(drawing):
+    drawings = [Drawing.objects.create(owner_id=drawing.owner_id) for _ in range(jobs.KEPT_ANYWAY + 2)]
+    jobs._kept.clear()
+    for each in drawings:
+        jobs._recall(each, "model")
+    assert len(jobs._kept) == len(drawings)
+    for kept in jobs._kept.values():
+        kept.used -= jobs.KEPT_SECONDS + 1
+    jobs._recall(drawing, "model")
+    assert list(jobs._kept) == [each.pk for each in [*drawings, drawing][-jobs.KEPT_ANYWAY :]]
+
+
 def test_a_worker_that_has_never_seen_the_drawing_analyses_only_the_new_stroke(drawing, monkeypatch):
     commit(drawing, add(box(), box(300)))
     jobs._kept.clear()
