@@ -8,13 +8,14 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import XMLParser
 
 from recognition.ink.document import InkError
-from recognition.ink.validate import MAX_DEPTH, MAX_STROKES
+from recognition.ink.validate import MAX_DEPTH, MAX_STROKES, check_count
 
 MAX_ELEMENTS = 10 * MAX_STROKES
 """A stroke needs an element and its label a few more. Millions of empty ones would fit in an upload."""
 _MAX_ATTRIBUTES = 200
 _CROWDED_TAG = re.compile(rb"""<(?:[^<>=]++=[\s\0]*+(?:"[^"<]*+"|'[^'<]*+')){%d}""" % (_MAX_ATTRIBUTES + 1))
-"""The parser reports a tag only once it has all of it, which takes seconds for a million attributes."""
+"""The parser reports a tag only once it has all of it, which takes seconds for a million attributes.
+This is only a short cut to that refusal: a character of UTF-16 can hold a byte that hides a tag from it."""
 
 
 class _Builder(TreeBuilder):
@@ -33,6 +34,7 @@ class _Builder(TreeBuilder):
                 f"The XML has more than {MAX_ELEMENTS:,} elements, which is the limit; "
                 f"a drawing may have {MAX_STROKES:,} strokes."
             )
+        check_count(len(attributes), _MAX_ATTRIBUTES, "attributes", "An XML element")
         return super().start(_local(tag), {_local(name): value for name, value in attributes.items()})
 
     def end(self, tag: str, /) -> Element:

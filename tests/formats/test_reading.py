@@ -100,6 +100,7 @@ def test_a_file_without_ink_is_told_what_is_accepted(data, cause):
             (f"<ink {' '.join(f'a{n}={n!r}' for n in map(str, range(201)))}/>".encode(encoding), "200 attributes")
             for encoding in ("utf-8", "utf-16")
         ),
+        (("<ink " + " ".join(f'a{n}="ļ"' for n in range(201)) + "/>").encode("utf-16"), "limit is 200"),
         (b"<ink><trace>" + b"1 1," * (MAX_POINTS + 1) + b"</trace></ink>", "limit is 20,000"),
         (NOTEBOOK.replace(b"1 2 3.5 4", b"1 2 " * (MAX_POINTS + 1)), "limit is 20,000"),
         (NOTEBOOK.replace(b"3.5 4", b"3.5"), "odd number"),
