@@ -2,12 +2,13 @@
 
 from xml.etree.ElementTree import Element, SubElement
 
-from recognition.domains.tidy.lines import Line, along, cubics, flatten, length
 from recognition.domains.tidy.parts import FONT, Edge, Label, Node
 from recognition.formats.graphs import as_set, doubtful, layout_of
 from recognition.formats.page import DOUBT
 from recognition.formats.xmlio import serialise
+from recognition.ink.curves import cubics, flatten
 from recognition.ink.document import Document
+from recognition.ink.plane import Polyline, length, point_along
 
 _SHAPES = {
     "box": "rounded=0;",
@@ -64,7 +65,7 @@ def _vertex(cells: Element, style: str, labels: list[Label], centre: complex, si
     return cell.attrib["id"]
 
 
-def _edge(cells: Element, style: str, labels: list[Label], points: Line) -> Element:
+def _edge(cells: Element, style: str, labels: list[Label], points: Polyline) -> Element:
     cell = _cell(cells, "edge", style, labels)
     geometry = SubElement(cell, "mxGeometry", {"relative": "1", "as": "geometry"})
     SubElement(geometry, "mxPoint", {**_place(_CORNER + points[0]), "as": "sourcePoint"})
@@ -73,7 +74,7 @@ def _edge(cells: Element, style: str, labels: list[Label], points: Line) -> Elem
         waypoints = SubElement(geometry, "Array", {"as": "points"})
         waypoints.extend(Element("mxPoint", _place(_CORNER + point)) for point in points[1:-1])
     if labels:
-        offset = labels[0].centre - along(points, length(points) / 2)[0]
+        offset = labels[0].centre - point_along(points, length(points) / 2)[0]
         SubElement(geometry, "mxPoint", {**_place(offset), "as": "offset"})
     return cell
 

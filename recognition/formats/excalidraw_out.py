@@ -3,11 +3,13 @@
 import json
 from typing import Any
 
-from recognition.domains.tidy.lines import Line, Rect, along, cross, flatten, length, unit
 from recognition.domains.tidy.parts import FONT, LEADING, RING, Edge, Label, Node, text_size
 from recognition.formats.graphs import as_set, doubtful, joined, layout_of
 from recognition.formats.page import DOUBT, INK, PAPER
+from recognition.ink.boxes import Rect
+from recognition.ink.curves import flatten
 from recognition.ink.document import Document
+from recognition.ink.plane import Polyline, cross, length, point_along, unit_vector
 
 Element = dict[str, Any]
 
@@ -70,7 +72,7 @@ def _pair(point: complex) -> list[float]:
     return [round(point.real, 2), round(point.imag, 2)]
 
 
-def _line(elements: list[Element], kind: str, points: Line, **details: Any) -> Element:
+def _line(elements: list[Element], kind: str, points: Polyline, **details: Any) -> Element:
     steps = [_pair(point - points[0]) for point in points]
     return _add(elements, kind, points[0], Rect.around(points).size, points=steps, **details)
 
@@ -128,7 +130,7 @@ def _arrow(elements: list[Element], edge: Edge, shapes: dict[Node, Element]) -> 
         arrow[f"{key}Binding"] = node and {"elementId": shapes[node]["id"], **_binding(node, tip, before)}
         if node and not (key == "end" and node is edge.source):
             shapes[node]["boundElements"].append({"id": arrow["id"], "type": "arrow"})
-    middle, heading = along(points, length(points) / 2)
+    middle, heading = point_along(points, length(points) / 2)
     size = text_size(as_set(edge.labels).split("\n")) * FONT
     if edge.loop is None and length(points) > abs(heading.real) * size.real + abs(heading.imag) * size.imag + 50:
         _text(elements, edge.labels, middle, arrow)
@@ -140,7 +142,7 @@ def _arrow(elements: list[Element], edge: Edge, shapes: dict[Node, Element]) -> 
 
 def _binding(node: Node, tip: complex, before: complex) -> Element:
     """Older versions keep an end in place by `focus` and `gap`, and newer ones by `fixedPoint` and `mode`."""
-    heading, share = unit(tip - before), node.share(tip)
+    heading, share = unit_vector(tip - before), node.share(tip)
     reach = (abs(heading.imag) * node.size.real + abs(heading.real) * node.size.imag) / 2
     focus = round(cross(heading, tip - node.centre) / reach, 3)
     return {"focus": focus, "gap": 1, "fixedPoint": [round(share.real, 4), round(share.imag, 4)], "mode": "orbit"}

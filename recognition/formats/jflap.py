@@ -4,9 +4,9 @@ import statistics
 from xml.etree.ElementTree import Element, SubElement
 
 from recognition.domains.automaton.meaning import NO_INITIAL, meaning_of
-from recognition.domains.tidy.lines import Rect
 from recognition.formats.graphs import layout_of
 from recognition.formats.xmlio import serialise
+from recognition.ink.boxes import Rect
 from recognition.ink.document import Document
 
 _STATE_WIDTH = 48

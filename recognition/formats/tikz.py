@@ -3,11 +3,13 @@
 import cmath
 import math
 
-from recognition.domains.tidy.lines import Line, Rect, along, cross, cubics, length, nearest, unit
 from recognition.domains.tidy.parts import FONT, Edge, Label, Layout, Node
 from recognition.formats.graphs import as_set, doubtful, layout_of
 from recognition.formats.latex import maths
+from recognition.ink.boxes import Rect
+from recognition.ink.curves import cubics
 from recognition.ink.document import Document
+from recognition.ink.plane import Polyline, cross, length, nearest, point_along, unit_vector
 
 _PREAMBLE = [r"\usepackage{tikz}", r"\usetikzlibrary{automata, arrows.meta}"]
 _CM = 10 / FONT * 2.54 / 72.27
@@ -98,7 +100,7 @@ class _Picture:
         way = " ".join(step + stop for step, stop in zip(steps, stops, strict=True))
         return rf"\draw[->] {tail} {way};" + (rf" \path{''.join(labels)};" if labels else "")
 
-    def _ink(self, line: Line) -> str:
+    def _ink(self, line: Polyline) -> str:
         return rf"\draw[line cap=round, line join=round] {' -- '.join(map(self._at, line if line[1:] else line * 2))};"
 
 
@@ -110,7 +112,7 @@ def _text(labels: list[Label], *options: str) -> tuple[str, str]:
 
 
 def _from_side(edge: Edge) -> str | None:
-    way = unit(edge.points[0] - edge.points[-1])
+    way = unit_vector(edge.points[0] - edge.points[-1])
     return next((name for side, name in _SIDES.items() if abs(way - side) < 1e-6 and len(edge.points) == 2), None)
 
 
@@ -129,4 +131,4 @@ def _on_the_right(edge: Edge) -> bool:
     if not edge.labels:
         return False
     foot = nearest(edge.points, edge.labels[0].centre)
-    return cross(along(edge.points, foot.travelled)[1], edge.labels[0].centre - foot.point) > 0
+    return cross(point_along(edge.points, foot.travelled)[1], edge.labels[0].centre - foot.point) > 0

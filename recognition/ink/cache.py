@@ -1,11 +1,12 @@
 """A store for the results of pure stages, keyed by a hash of all that they depend on."""
 
 import hashlib
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 T = TypeVar("T")
 
@@ -27,27 +28,21 @@ class Cache:
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity
-        self._values: OrderedDict[bytes, tuple[Any, int]] = OrderedDict()
-        self._weight = 0
+        self._weighed: LRUCache[bytes, tuple[Any, int]] = LRUCache(capacity, getsizeof=itemgetter(1))
 
     def many(self, keys: Sequence[bytes], compute: Callable[[list[int]], Sequence[T]], weight: int = 1) -> list[T]:
         """The value of each key. `compute` gets the positions of the missing ones in a single batch."""
         # Taken first, since `compute` may use the cache too, and so push them out.
-        found = {key: self._values[key] for key in keys if key in self._values}
-        missing = {key: place for place, key in enumerate(keys) if key not in found}
-        if missing:
-            values = compute(list(missing.values()))
-            found |= {key: (value, weight) for key, value in zip(missing, values, strict=True)}
-        for key, entry in found.items():
-            self._weight += entry[1] - self._values.pop(key, (None, 0))[1]
-            self._values[key] = entry
-        while self._weight > self.capacity and self._values:
-            self._weight -= self._values.popitem(last=False)[1][1]
-        return [found[key][0] for key in keys]
+        found = {key: entry[0] for key in keys if (entry := self._weighed.get(key))}
+        if missing := {key: place for place, key in enumerate(keys) if key not in found}:
+            new = dict(zip(missing, compute(list(missing.values())), strict=True))
+            if weight <= self.capacity:
+                self._weighed.update((key, (value, weight)) for key, value in new.items())
+            found |= new
+        return [found[key] for key in keys]
 
     def one(self, key: bytes, compute: Callable[[], T], weight: int = 1) -> T:
         return self.many([key], lambda _: [compute()], weight)[0]
 
     def clear(self) -> None:
-        self._values.clear()
-        self._weight = 0
+        self._weighed.clear()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from recognition.domains.circuit.outlines import sampled
-from recognition.domains.circuit.plane import spaced
+from recognition.ink.plane import spaced
 from recognition.training.compose import circuit, synthetic
 from tests.circuits.bench import Bench, interpreted
 

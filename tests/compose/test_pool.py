@@ -3,9 +3,9 @@ import pickle
 import numpy as np
 import pytest
 
+from recognition.ink.plane import centre_and_size
 from recognition.training.compose import alphabet, automata, flowcharts
 from recognition.training.compose.hand import SUBSCRIPT, Hand
-from recognition.training.compose.lines import extent
 from recognition.training.compose.pool import Pool
 from recognition.training.compose.synthetic import drawing
 
@@ -44,7 +44,7 @@ def test_dots_are_passed_over():
 
 def test_writing_is_as_high_as_asked_and_subscripts_hang_low():
     hand = Hand(np.random.default_rng(0), mess=0.3)
-    assert extent(hand.write("H", 20))[1].imag == pytest.approx(20, rel=0.1)
+    assert centre_and_size(hand.write("H", 20))[1].imag == pytest.approx(20, rel=0.1)
     big, small = hand.write(f"O{SUBSCRIPT}O", 20)
     assert np.ptp(small.imag) < 0.7 * np.ptp(big.imag)
     assert small.imag.max() > big.imag.max()

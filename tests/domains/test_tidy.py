@@ -7,8 +7,8 @@ import pytest
 
 from recognition.domains import automaton, flowchart
 from recognition.domains.tidy.layout import lay_out
-from recognition.domains.tidy.lines import along, length, nearest
 from recognition.domains.tidy.parts import FONT
+from recognition.ink.plane import length, nearest, point_along
 from recognition.training.corpus import load
 from tests.domains import sketches
 from tests.domains.sketches import Sketch, arc, loop
@@ -31,7 +31,7 @@ def on_outline(node, point):
 
 def enters(edge, node):
     total = length(edge.points)
-    return any(node.contains(along(edge.points, total * step / 80)[0], -1) for step in range(81))
+    return any(node.contains(point_along(edge.points, total * step / 80)[0], -1) for step in range(81))
 
 
 def test_nearly_aligned_nodes_line_up_and_others_stay():

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
-from recognition.domains.tidy import lines as tidy
-from recognition.ink import geometry
+from recognition.ink import boxes, geometry, plane
 
 coordinates = st.integers(-3, 3) | st.floats(-1e4, 1e4).map(lambda value: round(value, 3))
 polylines = st.lists(st.tuples(coordinates, coordinates), min_size=1, max_size=12).map(
@@ -30,7 +29,7 @@ def test_length_grows_along_a_line_and_ignores_its_direction(points):
 def test_resampling_keeps_the_ends_and_stays_on_the_line(points, count):
     even = geometry.resample(points, count)
     assert even.shape == (count, 2) and even[[0, -1]] == approx(points[[0, -1]], abs=1e-6)
-    assert max(tidy.nearest(as_complex(points), point).distance for point in as_complex(even)) < 1e-6
+    assert max(plane.nearest(as_complex(points), point).distance for point in as_complex(even)) < 1e-6
 
 
 @given(polylines, fractions, fractions)
@@ -57,15 +56,15 @@ def test_bounds_hold_every_point_and_a_stroke_gives_its_points_back(points):
 @given(polylines, st.floats(0, 50))
 def test_a_simplified_line_stays_within_its_tolerance(points, tolerance):
     line = as_complex(points)
-    simple = tidy.simplify(line, tolerance)
+    simple = plane.simplify(line, tolerance)
     assert (simple[0], simple[-1]) == (line[0], line[-1])
-    assert max(tidy.nearest(simple, point).distance for point in line) <= tolerance + 1e-6
+    assert max(plane.nearest(simple, point).distance for point in line) <= tolerance + 1e-6
 
 
 @given(st.lists(polylines, min_size=1, max_size=30))
 def test_the_grid_finds_what_a_search_of_everything_finds(shapes):
-    rects = [tidy.Rect.around(as_complex(points / 20)) for points in shapes]
-    grid = tidy.Grid()
+    rects = [boxes.Rect.around(as_complex(points / 20)) for points in shapes]
+    grid = boxes.Grid()
     for place, rect in enumerate(rects):
         grid.add(rect, place)
     assert grid.meeting(rects[0]) == [place for place, rect in enumerate(rects) if rect.meets(rects[0])]

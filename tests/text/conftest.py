@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from recognition.ink.cache import Cache
+from recognition.ink.plane import to_points
 from recognition.text.reader import Reader
 from recognition.text.words import SHIPPED_WORDS
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import to_points
 
 
 def write(text, seed=0, tool="pen", height=20):

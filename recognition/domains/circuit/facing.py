@@ -6,8 +6,9 @@ import numpy as np
 
 from recognition.domains.circuit.netlist import FAMILY, INVERTING
 from recognition.domains.circuit.outlines import polylines
-from recognition.domains.circuit.plane import Line, Nearby, spaced
+from recognition.ink.boxes import Nearby
 from recognition.ink.geometry import Floats
+from recognition.ink.plane import Line, spaced
 
 DIRECTIONS: Line = np.round(np.exp(2j * np.pi * np.arange(16) / 16), 12).astype(np.complex128)
 SAMPLES = 32

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from recognition.domains.circuit.netlist import FAMILY
-from recognition.domains.circuit.plane import Line, extent, spaced
 from recognition.ink.document import Alternative, Symbol
+from recognition.ink.plane import Line, longer_side, spaced
 
 UNLISTED = 0.01
 """The chance of a kind that the recogniser did not list, and the least that counts as listed."""
@@ -37,7 +37,7 @@ def _change(symbol: Symbol, kind: str, confidence: float, former_confidence: flo
 
 def _depth_of_back(lines: list[Line], facing: complex) -> float | None:
     """From a parabola through the rearmost ink, or None if the back is too ragged for one."""
-    step = extent(np.concatenate(lines)) / 50 or 1.0
+    step = longer_side(np.concatenate(lines)) / 50 or 1.0
     ink = np.concatenate([spaced(line, step, 400) for line in lines]) / facing
     width = np.ptp(ink.imag)
     if width < step:

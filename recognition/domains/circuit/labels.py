@@ -3,8 +3,8 @@
 import numpy as np
 
 from recognition.domains.circuit.links import End, Link
-from recognition.domains.circuit.plane import Nearby
 from recognition.domains.circuit.tags import Tag, end_cost
+from recognition.ink.boxes import Nearby
 
 REACH = 1.1
 """The dearest attachment at which a wire counts as pointing at a label."""

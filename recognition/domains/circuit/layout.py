@@ -5,6 +5,7 @@ from statistics import median
 
 import numpy as np
 
+from recognition.domains.circuit.frame import Frame
 from recognition.domains.circuit.labels import separated
 from recognition.domains.circuit.links import (
     End,
@@ -17,10 +18,10 @@ from recognition.domains.circuit.links import (
 )
 from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
 from recognition.domains.circuit.parts import Part, align_bubbles, find_parts
-from recognition.domains.circuit.plane import Frame, Line, corners, extent, ink_of
 from recognition.domains.circuit.tags import Tag, attach, boxed
 from recognition.domains.circuit.wires import Dot, Piece, Samples, cut_at_parts, pieces_and_dots
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
+from recognition.ink.plane import Line, bounding_corners, ink_of, longer_side
 
 SMALLEST_LABEL = 0.1
 
@@ -43,7 +44,7 @@ class Layout:
 
 def _unit(inked: Inked) -> float:
     """The size of a typical gate, guessed from other ink while there is none."""
-    sizes = [(symbol["kind"], extent(np.concatenate(lines))) for symbol, lines in inked if lines]
+    sizes = [(symbol["kind"], longer_side(np.concatenate(lines))) for symbol, lines in inked if lines]
     largest = max((size for _, size in sizes), default=0.0)
     for kinds, factor in ((GATES, 1.0), ((TEXT, PIN), 2.0), ((WIRE, OTHER, BUBBLE), 0.4)):
         if found := [size for kind, size in sizes if kind in kinds and size > 1e-6 * largest]:
@@ -53,7 +54,7 @@ def _unit(inked: Inked) -> float:
 
 def _tag(symbol: Symbol, lines: list[Line], unit: float) -> Tag | None:
     if lines:
-        low, high = corners(np.concatenate(lines))
+        low, high = bounding_corners(np.concatenate(lines))
     elif box := symbol.get("box"):
         low, high = complex(box[0], box[1]) / unit, complex(box[2], box[3]) / unit
     else:

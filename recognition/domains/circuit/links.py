@@ -11,8 +11,9 @@ import numpy as np
 
 from recognition.domains.circuit.netlist import BUBBLE
 from recognition.domains.circuit.parts import Part
-from recognition.domains.circuit.plane import Line, Nearby, least_in_groups
 from recognition.domains.circuit.wires import STEP, Dot, Piece, Samples
+from recognition.ink.boxes import Nearby, least_in_groups
+from recognition.ink.plane import Line
 
 AHEAD, BEHIND, ASIDE = 0.7, 0.6, 1.3
 REACH = 0.75
@@ -46,11 +47,6 @@ class Link:
 def ends_of(pieces: list[Piece], parts: list[Part]) -> list[End]:
     ends = [End(node, side, *piece.end(side)) for node, piece in enumerate(pieces) for side in (0, 1)]
     return ends + [End(len(pieces) + index, None, part.tip, part.facing) for index, part in enumerate(parts)]
-
-
-def gap_cost(offset: complex) -> float:
-    """`offset` is (ahead, aside) as seen from an end."""
-    return abs(complex(offset.real * (AHEAD if offset.real > 0 else BEHIND), offset.imag * ASIDE))
 
 
 def wire_links(ends: list[End], samples: Samples) -> list[Link]:

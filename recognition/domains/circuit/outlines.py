@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recognition.domains.circuit.plane import Line
+from recognition.ink.plane import Line
 
 Curve = tuple[complex, complex, complex, complex]
 """A cubic Bézier."""

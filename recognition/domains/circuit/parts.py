@@ -7,9 +7,10 @@ import numpy as np
 from recognition.domains.circuit.facing import DIRECTIONS, facings, mismatch
 from recognition.domains.circuit.kinds import weigh_back
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY
-from recognition.domains.circuit.plane import Line, Nearby, corners, direction, extent, spaced
+from recognition.ink.boxes import Nearby
 from recognition.ink.document import Symbol
 from recognition.ink.geometry import Floats
+from recognition.ink.plane import Line, bounding_corners, longer_side, spaced, unit_vector
 
 BUBBLE_GAP = 0.2
 """A bubble this near a gate belongs to one of its terminals."""
@@ -32,7 +33,7 @@ class Part:
         self.measure()
 
     def measure(self) -> None:
-        low, high = corners(self.ink / self.facing)
+        low, high = bounding_corners(self.ink / self.facing)
         self.centre = (low + high) / 2 * self.facing
         self.length, self.width = max((high - low).real, 0.02), max((high - low).imag, 0.02)
         bubbles = [*self.input_bubbles, *self.output_bubbles, *([self.own_bubble] if self.own_bubble else [])]
@@ -57,7 +58,7 @@ class Part:
 
 
 def _cloud(lines: list[Line]) -> Line:
-    step = max(extent(np.concatenate(lines)), 1e-3) / 16
+    step = max(longer_side(np.concatenate(lines)), 1e-3) / 16
     return np.concatenate([spaced(line, step, 200) for line in lines])
 
 
@@ -118,6 +119,6 @@ def align_bubbles(parts: list[Part], points: Line, tangents: Line) -> None:
     np.add.at(axes, mine, tangents[theirs] ** 2)
     for bubble, axis in zip(bubbles, axes.tolist(), strict=True):
         if axis:
-            facing = direction(axis) ** 0.5
+            facing = unit_vector(axis) ** 0.5
             bubble.facing = facing if (facing / bubble.facing).real >= 0 else -facing
             bubble.measure()

@@ -7,10 +7,10 @@ import numpy as np
 from recognition.domains.circuit import names
 from recognition.domains.circuit.linking import FAR
 from recognition.domains.circuit.netlist import Output, Port
-from recognition.domains.circuit.plane import Nearby
 from recognition.domains.circuit.tags import Tag
 from recognition.domains.circuit.wires import STEP
 from recognition.domains.circuit.wiring import Wiring
+from recognition.ink.boxes import Nearby
 
 SURELY_A_NAME = 0.6
 """Text that is dearer to attach than this, at the other end of a named wire, is a note."""

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from recognition.domains.circuit.netlist import Circuit, Net
-from recognition.domains.circuit.plane import direction, simplified
 from recognition.domains.circuit.stamps import Stamp
+from recognition.ink.plane import simplify, unit_vector
 
 WOBBLE = 0.17
 """Bends smaller than this, in gate sizes, are the hand's and not the wire's. So are hops."""
@@ -38,7 +38,7 @@ def _squared(points: list[complex], unit: float) -> list[complex]:
         step = stop - start
         short, long = sorted([abs(step.real), abs(step.imag)])
         kind = None if short > SLANT * long and long > 1.2 * unit else _level(step)
-        if runs and kind is not None and kind == kinds[-1] and (step / direction(start - runs[-1][0])).real > 0:
+        if runs and kind is not None and kind == kinds[-1] and (step / unit_vector(start - runs[-1][0])).real > 0:
             runs[-1].append(stop)
         else:
             runs.append([start, stop])
@@ -82,7 +82,7 @@ def _nearest(place: complex, path: list[complex]) -> tuple[complex, complex]:
     """The nearest point of a path, and the path's direction there."""
     found = []
     for start, stop in pairwise(path):
-        heading = direction(stop - start)
+        heading = unit_vector(stop - start)
         found.append((start + min(max(((place - start) / heading).real, 0), abs(stop - start)) * heading, heading))
     return min(found, key=lambda item: abs(item[0] - place))
 
@@ -116,7 +116,7 @@ def _line_up(net: Net, paths: list[list[complex]], unit: float) -> None:
             if joint and joint["to"] == "wire" and joint["wire"] < index:
                 end, inner = -side, 1 - 3 * side
                 place, along = _nearest(path[end], paths[joint["wire"]])
-                parallel = abs((direction(path[end] - path[inner]) / along).imag) < 0.01
+                parallel = abs((unit_vector(path[end] - path[inner]) / along).imag) < 0.01
                 if parallel and abs(((path[end] - place) / along).imag) < 1.5 * SNAP * unit:
                     path[end], path[inner] = _onto(path[end], place, along), _onto(path[inner], place, along)
 
@@ -132,7 +132,7 @@ def _attach_to_wires(net: Net, paths: list[list[complex]], unit: float) -> list[
             other = paths[target]
             if not side:
                 path.reverse()
-            heading = direction(path[-1] - path[-2])
+            heading = unit_vector(path[-1] - path[-2])
             place, along = _nearest(path[-1], other)
             if abs((along / heading).imag) > 0.5:
                 path[-1] += heading * ((place - path[-1]) / along).imag / (heading / along).imag
@@ -144,7 +144,7 @@ def _attach_to_wires(net: Net, paths: list[list[complex]], unit: float) -> list[
                 if (target, far) in settled or abs(other[-far] - place) > (3 if mutual else 0.7) * SNAP * unit:
                     continue
                 in_line = (
-                    abs(((path[-1] - other[-far]) / direction(other[-far] - other[1 - 3 * far])).imag) < 1e-6 * unit
+                    abs(((path[-1] - other[-far]) / unit_vector(other[-far] - other[1 - 3 * far])).imag) < 1e-6 * unit
                 )
                 if (mutual or answer is None) and in_line and target not in met:
                     # Two ends that nearly make a corner make it exactly.
@@ -168,7 +168,7 @@ def _branches(place: complex, paths: list[list[complex]], unit: float) -> int:
     found = set()
     for path in paths:
         for start, stop in pairwise(path):
-            heading = direction(stop - start)
+            heading = unit_vector(stop - start)
             local = (place - start) / heading
             if abs(local.imag) < 0.02 * unit and -0.02 * unit < local.real < abs(stop - start) + 0.02 * unit:
                 for room, way in ((local.real, -heading), (abs(stop - start) - local.real, heading)):
@@ -181,7 +181,7 @@ def route(circuit: Circuit, stamps: dict[str, Stamp]) -> Routes:
     routes, unit = Routes(), circuit["unit"]
     for net in circuit["nets"]:
         lines = [np.array([complex(*point) for point in wire["path"]]) for wire in net["wires"]]
-        paths = [_distinct(_squared(simplified(line, WOBBLE * unit), unit), unit) for line in lines]
+        paths = [_distinct(_squared(simplify(line, WOBBLE * unit), unit), unit) for line in lines]
         _line_up(net, paths, unit)
         _attach_to_gates(net, paths, stamps, unit)
         paths = [_distinct(path, unit) for path in paths]
@@ -189,7 +189,7 @@ def route(circuit: Circuit, stamps: dict[str, Stamp]) -> Routes:
         for wire, path in zip(net["wires"], paths, strict=True):
             for side, joint in enumerate(wire["ends"]):
                 if joint and joint["to"] in ("pin", "name"):
-                    heading = direction(path[-side] - path[1 - 3 * side])
+                    heading = unit_vector(path[-side] - path[1 - 3 * side])
                     routes.ports.setdefault(joint["symbol"], []).append((path[-side], heading))
         symbols = [wire["symbol"] for wire in net["wires"]]
         for join in net["joins"]:

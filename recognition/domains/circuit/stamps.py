@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from recognition.domains.circuit import outlines
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY, INVERTING, Circuit, Gate
-from recognition.domains.circuit.plane import direction
 
 BUBBLE_RADIUS = 0.085
 """In gate sizes."""
@@ -39,7 +38,7 @@ class Stamp:
 
 
 def _stamp(gate: Gate, unit: float) -> Stamp:
-    family, facing = FAMILY[gate["kind"]], direction(complex(*gate["facing"]))
+    family, facing = FAMILY[gate["kind"]], unit(complex(*gate["facing"]))
     centre, (length, width) = complex(*gate["at"]), gate["size"]
     if gate["kind"] == BUBBLE:
         radius = BUBBLE_RADIUS * unit

@@ -7,9 +7,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from recognition.domains.circuit.links import End, Link
-from recognition.domains.circuit.plane import Nearby, clamped, least_in_groups
 from recognition.domains.circuit.wires import Samples
+from recognition.ink.boxes import Nearby, least_in_groups
 from recognition.ink.document import Symbol
+from recognition.ink.plane import clamped
 
 REACH = 1.7
 """The dearest attachment. Text further from everything is a note."""

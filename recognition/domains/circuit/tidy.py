@@ -6,10 +6,10 @@ import numpy as np
 
 from recognition.domains.circuit import outlines
 from recognition.domains.circuit.netlist import PIN, circuit_of
-from recognition.domains.circuit.plane import Line, clamped, corners, ink_of, simplified
 from recognition.domains.circuit.routing import Routes, route
 from recognition.domains.circuit.stamps import Stamp, stamps_of
 from recognition.ink.document import TEXT, Caption, Document, Figure, Scene, Symbol
+from recognition.ink.plane import Line, bounding_corners, clamped, ink_of, simplify
 
 LINE_WIDTH, DOT_RADIUS = 0.035, 0.06
 """In gate sizes."""
@@ -46,7 +46,11 @@ def draw(result: Document) -> Scene:
     circuit = circuit_of(result)
     canvas, stamps = _Canvas(circuit["unit"]), stamps_of(circuit)
     symbols = result.get("symbols", [])
-    pins = {s["id"]: corners(np.concatenate(ink)) for s in symbols if s["kind"] == PIN and (ink := ink_of(result, s))}
+    pins = {
+        s["id"]: bounding_corners(np.concatenate(ink))
+        for s in symbols
+        if s["kind"] == PIN and (ink := ink_of(result, s))
+    }
     routes = route(circuit, stamps)
     drawn_pins = dict(pins)
     for symbol, (low, high) in drawn_pins.items():
@@ -66,8 +70,8 @@ def draw(result: Document) -> Scene:
     for other in symbols:
         if other["id"] not in shown:
             for line in ink_of(result, other):
-                canvas.add(other["id"], canvas.polyline(simplified(line, 0.01 * canvas.unit)))
-    low, high = corners(np.array(canvas.points or [0j], complex))
+                canvas.add(other["id"], canvas.polyline(simplify(line, 0.01 * canvas.unit)))
+    low, high = bounding_corners(np.array(canvas.points or [0j], complex))
     margin = 0.3 * canvas.unit
     box = [low.real - margin, low.imag - margin, high.real + margin, high.imag + margin]
     return {"box": box, "line_width": LINE_WIDTH * canvas.unit, "figures": canvas.figures, "captions": captions}
@@ -101,7 +105,7 @@ def _draw_gate(canvas: _Canvas, stamp: Stamp) -> None:
 
 def _label_box(symbol: Symbol, ink: list[Line]) -> tuple[complex, complex] | None:
     if ink:
-        return corners(np.concatenate(ink))
+        return bounding_corners(np.concatenate(ink))
     box = symbol.get("box")
     return (complex(box[0], box[1]), complex(box[2], box[3])) if box else None
 

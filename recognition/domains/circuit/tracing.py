@@ -6,9 +6,9 @@ from recognition.domains.circuit.groups import Contact, Group, Tracing
 from recognition.domains.circuit.layout import Layout
 from recognition.domains.circuit.linking import FAR, NEAR, Linker
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.plane import Nearby
 from recognition.domains.circuit.tags import end_cost
 from recognition.domains.circuit.wires import STEP
+from recognition.ink.boxes import Nearby
 
 SAME_TERMINAL = 0.09
 """Wires that reach a gate closer together than this share of its width may be one."""

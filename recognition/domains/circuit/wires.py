@@ -7,7 +7,8 @@ import numpy as np
 
 from recognition.domains.circuit.netlist import BUBBLE
 from recognition.domains.circuit.parts import Part
-from recognition.domains.circuit.plane import Indices, Line, Nearby, along, corners, direction, spaced
+from recognition.ink.boxes import Indices, Nearby
+from recognition.ink.plane import Line, bounding_corners, spaced, travelled, unit_vector
 
 STEP = 0.05
 MOST_POINTS = 150_000
@@ -31,7 +32,7 @@ class Piece:
     def end(self, side: int) -> tuple[complex, complex]:
         """The place of the first (0) or last (1) point, and the direction out of the wire there."""
         line = self.line[::-1] if side else self.line
-        return complex(line[0]), direction(complex(line[0] - line[min(HEADING, len(line) - 1)]))
+        return complex(line[0]), unit_vector(complex(line[0] - line[min(HEADING, len(line) - 1)]))
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,11 @@ class Samples:
 
 
 def pieces_and_dots(inked: list[tuple[str, Line]]) -> tuple[list[Piece], list[Dot]]:
-    lengths = [float(along(line)[-1]) for _, line in inked]
+    lengths = [float(travelled(line)[-1]) for _, line in inked]
     step = max(STEP, sum(lengths) / MOST_POINTS)
     pieces, dots = [], []
     for (symbol, line), length in zip(inked, lengths, strict=True):
-        low, high = corners(line)
+        low, high = bounding_corners(line)
         size = abs(high - low)
         scribbled = length > 1.9 * size
         if (

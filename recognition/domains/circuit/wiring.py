@@ -8,8 +8,8 @@ from recognition.domains.circuit.kinds import weigh_wires
 from recognition.domains.circuit.links import Link
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
 from recognition.domains.circuit.parts import Part
-from recognition.domains.circuit.plane import simplified
 from recognition.ink.document import Problem
+from recognition.ink.plane import simplify
 
 PATH_TOLERANCE = 0.03
 
@@ -173,7 +173,7 @@ class Wiring:
         nets = [self.nets[self.net(node)] for node in range(len(layout.pieces))]
         for piece, net in zip(layout.pieces, nets, strict=True):
             rank.append(len(net["wires"]))
-            path = [layout.frame.place(point) for point in simplified(piece.line, PATH_TOLERANCE)]
+            path = [layout.frame.place(point) for point in simplify(piece.line, PATH_TOLERANCE)]
             net["wires"].append({"symbol": piece.symbol, "path": path, "ends": [None, None]})
             net["symbols"].append(piece.symbol)
         joints: dict[int, Joint] = {

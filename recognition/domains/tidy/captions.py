@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 from itertools import pairwise
 
-from recognition.domains.tidy.lines import Grid, Rect, along, clamp, cross, length, nearest
 from recognition.domains.tidy.parts import Edge, Label, Layout, Node
+from recognition.ink.boxes import Grid, Rect
+from recognition.ink.plane import clamp, cross, length, nearest, point_along
 
 MARGIN = 4.0
 """Pixels between a label and its arrow."""
@@ -46,10 +47,10 @@ def _places(edge: Edge, label: Label, centred: bool) -> Iterator[complex]:
     start, side = total / 2, 0.0
     if label.drawn is not None:
         written = nearest(edge.drawn, label.drawn)
-        side = cross(along(edge.drawn, written.travelled)[1], label.drawn - written.point)
+        side = cross(point_along(edge.drawn, written.travelled)[1], label.drawn - written.point)
         if not centred:
             start = clamp(nearest(edge.points, label.drawn).travelled, min(14, total / 2), max(total - 14, total / 2))
-    point, heading = along(edge.points, start)
+    point, heading = point_along(edge.points, start)
     if edge.loop is not None:
         side = cross(heading, edge.loop)
     elif edge.bend and (centred or not side):
@@ -57,12 +58,12 @@ def _places(edge: Edge, label: Label, centred: bool) -> Iterator[complex]:
     elif not side:
         side = cross(heading, 0.3 - 1j)
     if edge.kind == "initial_arrow":
-        backwards = -along(edge.points, 0)[1]
+        backwards = -point_along(edge.points, 0)[1]
         yield edge.points[0] + backwards * _reach(label, backwards)
     for shifts in ((0, 12, -12), (24, -24, 44, -44)):
         for way in (1, -1):
             for shift in shifts:
-                point, heading = along(edge.points, clamp(start + shift, 0, total))
+                point, heading = point_along(edge.points, clamp(start + shift, 0, total))
                 outward = heading * 1j * math.copysign(1, side) * way
                 yield point + outward * _reach(label, outward)
 

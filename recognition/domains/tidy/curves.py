@@ -6,20 +6,10 @@ from collections import defaultdict
 from itertools import pairwise
 
 from recognition.domains.tidy.detours import blocker
-from recognition.domains.tidy.lines import (
-    Grid,
-    Line,
-    along,
-    clamp,
-    cross,
-    flatten,
-    length,
-    nearest,
-    simplify,
-    spline,
-    unit,
-)
 from recognition.domains.tidy.parts import Edge, Node
+from recognition.ink.boxes import Grid
+from recognition.ink.curves import flatten, spline
+from recognition.ink.plane import Polyline, clamp, cross, length, nearest, point_along, simplify, unit_vector
 
 STRAIGHT = 0.055
 """A line is straight if it strays less than this share of its length, or a few pixels."""
@@ -50,16 +40,16 @@ def route_freely(edges: list[Edge], obstacles: Grid[Node]) -> None:
             _bend_clear(edge, obstacles)
 
 
-def _is_straight(line: Line) -> bool:
+def _is_straight(line: Polyline) -> bool:
     return len(simplify(line, max(3.0, STRAIGHT * abs(line[-1] - line[0])))) <= 2
 
 
-def _set_curve(edge: Edge, chain: Line) -> None:
+def _set_curve(edge: Edge, chain: Polyline) -> None:
     edge.curve, edge.points = chain, flatten(chain)
 
 
-def _bent(source: Node, target: Node, degrees: float) -> Line:
-    ahead, left = unit(target.centre - source.centre), cmath.rect(1, -math.radians(degrees))
+def _bent(source: Node, target: Node, degrees: float) -> Polyline:
+    ahead, left = unit_vector(target.centre - source.centre), cmath.rect(1, -math.radians(degrees))
     start, end = source.outline_at(ahead * left), target.outline_at(-ahead / left)
     pull = TIKZ_PULL * abs(end - start)
     return [start, start + ahead * left * pull, end - ahead / left * pull, end]
@@ -67,14 +57,14 @@ def _bent(source: Node, target: Node, degrees: float) -> Line:
 
 def _bend_drawn(edge: Edge, source: Node, target: Node) -> float | None:
     """The bend whose middle is where the ink's is. None if no bend is like the ink."""
-    ahead, total = unit(target.drawn.centre - source.drawn.centre), length(edge.drawn)
-    bulge = -cross(ahead, along(edge.drawn, total / 2)[0] - source.drawn.centre)
+    ahead, total = unit_vector(target.drawn.centre - source.drawn.centre), length(edge.drawn)
+    bulge = -cross(ahead, point_along(edge.drawn, total / 2)[0] - source.drawn.centre)
     if _is_straight(edge.drawn):
         # Too little to show, but it tells which of two straight arrows lies on which side.
         return clamp(bulge / 100, -0.4, 0.4)
     if len(simplify(edge.drawn, 3.0)) <= len(simplify(edge.drawn, 0.1 * total)) and total > 100:
         return None
-    ahead, low, high = unit(target.centre - source.centre), -_MOST_BEND, _MOST_BEND
+    ahead, low, high = unit_vector(target.centre - source.centre), -_MOST_BEND, _MOST_BEND
     for _ in range(7):
         degrees = (low + high) / 2
         a, b, c, d = _bent(source, target, degrees)
@@ -83,7 +73,7 @@ def _bend_drawn(edge: Edge, source: Node, target: Node) -> float | None:
         )
     curve = flatten(_bent(source, target, degrees), 6)
     shift = (source.shift + target.shift) / 2
-    strays = (nearest(curve, along(edge.drawn, total * share)[0] + shift).distance for share in (0.25, 0.5, 0.75))
+    strays = (nearest(curve, point_along(edge.drawn, total * share)[0] + shift).distance for share in (0.25, 0.5, 0.75))
     return 5.0 * round(degrees / 5) if max(strays) < 10 + 0.07 * total else None
 
 
@@ -109,7 +99,7 @@ def _bend_clear(edge: Edge, obstacles: Grid[Node]) -> None:
     """Bends further, and if that fails the other way, until no node is in the way."""
     source, target, drawn = edge.source, edge.target, edge.bend or 0
     assert source and target
-    middle = along(edge.drawn, length(edge.drawn) / 2)[0]
+    middle = point_along(edge.drawn, length(edge.drawn) / 2)[0]
     side = math.copysign(1, drawn or -cross(target.drawn.centre - source.drawn.centre, middle - source.drawn.centre))
     tries = [drawn + side * way * extra for extra in (10, 20, 30, 45, 60) for way in ((1,) if drawn else (1, -1))]
     for bend in (drawn, *(bend for bend in tries if abs(bend) <= 90), drawn):
@@ -124,7 +114,7 @@ def _loop(edge: Edge, node: Node) -> None:
     far = max(abs(point - centre) for point in edge.drawn)
     total = length(edge.drawn)
     direction = _snapped(
-        sum(along(edge.drawn, total * share)[0] - centre for share in (0.3, 0.4, 0.5, 0.6, 0.7)), 4, 22
+        sum(point_along(edge.drawn, total * share)[0] - centre for share in (0.3, 0.4, 0.5, 0.6, 0.7)), 4, 22
     )
     clockwise = cross(edge.drawn[0] - centre, edge.drawn[-1] - centre) >= 0
     turn = _LOOP_SPREAD if clockwise else _LOOP_SPREAD.conjugate()
@@ -142,7 +132,7 @@ def _snapped(vector: complex, ways: int, degrees: float) -> complex:
     angle = cmath.phase(vector)
     near = cmath.rect(1, step * round(angle / step))
     near = complex(round(near.real, 12), round(near.imag, 12))
-    return near if abs(cmath.phase(unit(vector) / near)) <= math.radians(degrees) else unit(vector)
+    return near if abs(cmath.phase(unit_vector(vector) / near)) <= math.radians(degrees) else unit_vector(vector)
 
 
 def _follow(edge: Edge) -> None:
@@ -153,7 +143,7 @@ def _follow(edge: Edge) -> None:
         heading = _snapped(drawn[-1] - drawn[0], 4, 14)
         size = max(abs(drawn[-1] - drawn[0]), 24)
         if target:
-            heading = _snapped(heading + unit(target.drawn.centre - drawn[0]), 4, 14)
+            heading = _snapped(heading + unit_vector(target.drawn.centre - drawn[0]), 4, 14)
             edge.points = [target.outline_at(-heading) - heading * size, target.outline_at(-heading)]
         elif source:
             edge.points = [source.outline_at(heading), source.outline_at(heading) + heading * size]

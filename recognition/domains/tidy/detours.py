@@ -2,8 +2,10 @@
 
 from itertools import pairwise
 
-from recognition.domains.tidy.lines import Grid, Line, Rect, flatten, length, simplify, spline
 from recognition.domains.tidy.parts import Edge, Node
+from recognition.ink.boxes import Grid, Rect
+from recognition.ink.curves import flatten, spline
+from recognition.ink.plane import Polyline, length, simplify
 
 CLEARANCE = 12.0
 """Pixels between a detour and its node."""
@@ -92,7 +94,7 @@ def _skirt(edge: Edge, node: Node) -> bool:
     return True
 
 
-def _ways_round(rect: Rect, entry: complex, exit: complex) -> tuple[Line, Line]:
+def _ways_round(rect: Rect, entry: complex, exit: complex) -> tuple[Polyline, Polyline]:
     """The corners passed on the way from one point of a box's outline to another, clockwise and not."""
 
     def side(point: complex) -> int:

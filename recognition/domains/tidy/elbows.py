@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from recognition.domains.tidy.lines import Line, along, clamp, dot, length, simplify
 from recognition.domains.tidy.parts import Edge, Node
+from recognition.ink.plane import Polyline, clamp, dot, length, point_along, simplify
 
 SLOPE = 0.45
 """A stretch lies along an axis up to this slope, about 24°."""
@@ -32,7 +32,7 @@ class Run:
         return complex(point.real, self.offset) if self.heading.real else complex(self.offset, point.imag)
 
 
-def runs_of(drawn: Line) -> list[Run]:
+def runs_of(drawn: Polyline) -> list[Run]:
     """Alternately level and upright. None at all if the line is slanted or curved."""
     total = length(drawn)
     corners = simplify(drawn, clamp(0.06 * total, 5, 7))
@@ -78,7 +78,7 @@ def _ports(plans: dict[Edge, list[Run]]) -> dict[tuple[Edge, int], float]:
             if node:
                 run = runs[-end]
                 away = dot(edge.drawn[-end] - node.drawn.centre, run.across)
-                if _beside(node, run, along(edge.drawn[:: 1 - 2 * end], STUB)[0]):
+                if _beside(node, run, point_along(edge.drawn[:: 1 - 2 * end], STUB)[0]):
                     continue
                 sides[node, run.heading * (1 - 2 * end)].append((away, edge, end))
     ports = {}
@@ -117,7 +117,7 @@ def _beside(node: Node, run: Run, near_end: complex) -> bool:
     return abs(dot(near_end - node.drawn.centre, run.across)) > dot(node.drawn.size, run.across) / 2 + slack
 
 
-def _route(edge: Edge, runs: list[Run], first: float | None, last: float | None) -> Line:
+def _route(edge: Edge, runs: list[Run], first: float | None, last: float | None) -> Polyline:
     source, target = edge.ends
     runs = list(runs)
     if last is not None:

@@ -7,13 +7,14 @@ import numpy as np
 
 from recognition.domains.graph import box_of, labels_by_owner, text_of
 from recognition.domains.tidy.captions import place_labels
-from recognition.domains.tidy.lines import Grid, Line, Rect, clamp, simplify
 from recognition.domains.tidy.nodes import arrange, largest_font, wrapped
 from recognition.domains.tidy.parts import FONT, ROUND, Edge, Label, Layout, Node, Note, Style
 from recognition.domains.tidy.routes import route
 from recognition.domains.tidy.shafts import shaft_of
+from recognition.ink.boxes import Grid, Rect
 from recognition.ink.document import TEXT, Box, Document, Symbol
 from recognition.ink.geometry import cut, points_of, resample
+from recognition.ink.plane import Polyline, clamp, simplify
 
 TYPE_SHARE = 0.34
 """The size of type as a share of a typical node's shorter side, if the labels fit."""
@@ -58,7 +59,7 @@ def lay_out(document: Document, style: Style) -> Layout:
     return layout
 
 
-def ink_of(layout: Layout, document: Document, symbol: Symbol) -> list[Line]:
+def ink_of(layout: Layout, document: Document, symbol: Symbol) -> list[Polyline]:
     """Its own parts of shared strokes, and its other strokes whole."""
     spans = symbol.get("spans", [])
     shared = {span["stroke"] for span in spans}
@@ -67,9 +68,9 @@ def ink_of(layout: Layout, document: Document, symbol: Symbol) -> list[Line]:
     return [_placed(layout, line) for line in lines]
 
 
-def _placed(layout: Layout, points: np.ndarray) -> Line:
+def _placed(layout: Layout, points: np.ndarray) -> Polyline:
     points = resample(points, _MOST_POINTS) if len(points) > _MOST_POINTS else points
-    line: Line = ((points[:, 0] + 1j * points[:, 1] - layout.origin) / layout.unit).tolist()
+    line: Polyline = ((points[:, 0] + 1j * points[:, 1] - layout.origin) / layout.unit).tolist()
     return line
 
 

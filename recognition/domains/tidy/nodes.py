@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from recognition.domains.tidy.lines import Grid, clamp, dot
 from recognition.domains.tidy.parts import FONT, RING, ROUND, Edge, Node, Shape, text_size
+from recognition.ink.boxes import Grid
+from recognition.ink.plane import clamp, dot
 
 ALIKE = 1.35
 """Sides within this ratio of each other become equal. Circles are matched more freely."""

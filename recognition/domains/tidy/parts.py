@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from recognition.domains.tidy.lines import Line, Rect, spline, unit
+from recognition.ink.boxes import Rect
+from recognition.ink.curves import spline
+from recognition.ink.plane import Polyline, unit_vector
 
 FONT = 16.0
 """The size of type, to which a layout is scaled."""
@@ -87,7 +89,7 @@ class Node:
 
     def outline_at(self, direction: complex, start: complex | None = None) -> complex:
         """Where a ray from `start`, which is inside and by default the centre, leaves the node."""
-        direction = unit(direction)
+        direction = unit_vector(direction)
         if start is None and self.shape in ROUND:
             return self.centre + direction * self.size.real / 2
         start = self.centre if start is None else start
@@ -102,7 +104,7 @@ class Node:
         offset = point - self.centre
         return complex(0.5 + offset.real / self.size.real, 0.5 + offset.imag / self.size.imag)
 
-    def polygon(self) -> Line:
+    def polygon(self) -> Polyline:
         """The corners of a shape that has straight sides."""
         a, b, c, d = self.rect.corners
         if self.shape == "diamond":
@@ -122,13 +124,13 @@ class Edge:
     kind: str
     source: Node | None
     target: Node | None
-    drawn: Line
+    drawn: Polyline
     labels: list[Label] = field(default_factory=list)
-    points: Line = field(default_factory=list)
-    curve: Line = field(default_factory=list)
+    points: Polyline = field(default_factory=list)
+    curve: Polyline = field(default_factory=list)
     hosts: list["Edge | None"] = field(default_factory=lambda: [None, None])
-    lead_in: Line = field(default_factory=list)
-    lead_out: Line = field(default_factory=list)
+    lead_in: Polyline = field(default_factory=list)
+    lead_out: Polyline = field(default_factory=list)
     square: bool = False
     bend: float | None = None
     """Degrees by which it leaves to the left of the straight line."""
@@ -146,9 +148,9 @@ class Note:
     """Ink that is shown as ink: `other`, or a label that is unread."""
 
     id: str
-    lines: list[Line]
+    lines: list[Polyline]
 
-    def curves(self) -> list[Line]:
+    def curves(self) -> list[Polyline]:
         """Béziers for each line. A dot has one of no length, so that it shows."""
         return [spline(line, stray=1.5) if len(line) > 1 else line * 4 for line in self.lines]
 

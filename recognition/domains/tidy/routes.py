@@ -6,8 +6,9 @@ from itertools import pairwise
 from recognition.domains.tidy.curves import route_freely
 from recognition.domains.tidy.detours import go_round
 from recognition.domains.tidy.elbows import route_squarely, runs_of
-from recognition.domains.tidy.lines import Grid, Line, along, clamp, cross, dot, length, nearest, unit
 from recognition.domains.tidy.parts import Edge, Node
+from recognition.ink.boxes import Grid
+from recognition.ink.plane import Polyline, clamp, cross, dot, length, nearest, point_along, unit_vector
 
 JOINING = 22.0
 """Pixels within which an end lies on another arrow."""
@@ -54,13 +55,13 @@ def _crosses_own_node(edge: Edge) -> bool:
     return any(node.contains(point, -2) for node in edge.ends if node for point in middles)
 
 
-def _direct(edge: Edge, elbows: bool) -> Line:
+def _direct(edge: Edge, elbows: bool) -> Polyline:
     """A course to use in place of the ink's."""
     source, target = edge.ends
     start, end = source.drawn.centre if source else edge.drawn[0], target.drawn.centre if target else edge.drawn[-1]
     if source is target or (edge.kind == "initial_arrow" and target):
         # Only its direction is of use, so it goes with its node.
-        heading = unit(edge.drawn[-1] - edge.drawn[0]) if source is None else 1j
+        heading = unit_vector(edge.drawn[-1] - edge.drawn[0]) if source is None else 1j
         reach = abs(target.size) if target else 0
         return [end - heading * reach * share for share in ((1, 0.4) if source is None else (0.4, 1, 0.4))]
     step = end - start
@@ -99,8 +100,10 @@ def _find_hosts(edges: list[Edge]) -> list[tuple[Edge, int, Edge]]:
                 tip = edge.drawn[-end]
                 hosts = {host: nearest(host.drawn, tip).distance for host in group[max(0, place - _MOST_HOSTS) : place]}
                 host = min(hosts, key=hosts.__getitem__)
-                heading = along(edge.drawn[:: 1 - 2 * end], 20)[0] - tip
-                passing = not any(node.contains(tip + node.shift - unit(heading) * step) for step in (10, 25, 45))
+                heading = point_along(edge.drawn[:: 1 - 2 * end], 20)[0] - tip
+                passing = not any(
+                    node.contains(tip + node.shift - unit_vector(heading) * step) for step in (10, 25, 45)
+                )
                 gap = hosts[host]
                 if gap < JOINING and away[edge] > (max(gap / 2, 5) if passing else max(2 * gap, JOINING)):
                     edge.hosts[end] = host
@@ -125,9 +128,9 @@ def _join(edge: Edge, end: int, host: Edge) -> None:
     travelled = clamp(found.travelled, min(6, total / 4), max(total - 15, total / 4))
     if crossing is not None and abs(travelled - found.travelled) < 6:
         travelled = found.travelled
-    meeting, host_heading = along(host.points, travelled)
+    meeting, host_heading = point_along(host.points, travelled)
     if edge.square:
-        heading = unit(tip - before)
+        heading = unit_vector(tip - before)
         aside = heading * 1j * cross(heading, meeting - before)
         if abs(aside) < 1e-6:
             pass
@@ -149,8 +152,8 @@ def _join(edge: Edge, end: int, host: Edge) -> None:
         edge.lead_in = (host.lead_in + host.points[: segment + 1])[:_MOST_LEAD]
 
 
-def _crossing(before: complex, tip: complex, line: Line) -> complex | None:
-    heading, found = unit(tip - before), []
+def _crossing(before: complex, tip: complex, line: Polyline) -> complex | None:
+    heading, found = unit_vector(tip - before), []
     for a, b in pairwise(line):
         if abs(turn := cross(heading, b - a)) > 0.3 * length([a, b]):
             ahead, share = cross(a - before, b - a) / turn, cross(a - before, heading) / turn

@@ -4,9 +4,10 @@ import math
 from typing import Literal
 
 from recognition.domains.tidy.layout import lay_out
-from recognition.domains.tidy.lines import Line, Rect, along, length, unit
 from recognition.domains.tidy.parts import RING, Edge, Layout, Node, Style
+from recognition.ink.boxes import Rect
 from recognition.ink.document import OTHER, Caption, Document, Figure, Scene, Symbol
+from recognition.ink.plane import Polyline, length, point_along, unit_vector
 
 LINE_WIDTH = 1.6
 HEAD_LENGTH = 10.0
@@ -24,11 +25,11 @@ class _Pen:
         placed = point * self.unit + self.origin
         return [round(placed.real, self.decimals), round(placed.imag, self.decimals)]
 
-    def path(self, command: str, points: Line) -> str:
+    def path(self, command: str, points: Polyline) -> str:
         placed = (point * self.unit + self.origin for point in points)
         return command + " ".join(f"{p.real:.{self.decimals}f} {p.imag:.{self.decimals}f}" for p in placed)
 
-    def line(self, points: Line, command: str = "L") -> str:
+    def line(self, points: Polyline, command: str = "L") -> str:
         return self.path("M", points[:1]) + self.path(command, points[1:])
 
     def stadium(self, centre: complex, size: complex) -> str:
@@ -51,7 +52,7 @@ class _Pen:
 def scene_of(layout: Layout) -> Scene:
     pen = _Pen(layout)
     figures: list[Figure] = []
-    extent: Line = []
+    extent: Polyline = []
 
     def add(symbol: str, data: str, fill: Literal["none", "paper", "ink"] = "none") -> None:
         figures.append({"symbol": symbol, "d": data, "fill": fill})
@@ -102,12 +103,12 @@ def _outline(pen: _Pen, node: Node) -> str:
     return pen.stadium(node.centre, node.size)
 
 
-def _arrow(edge: Edge) -> tuple[Line, Line]:
+def _arrow(edge: Edge) -> tuple[Polyline, Polyline]:
     """The shaft, which stops inside the head, and the head, whose stroked tip just touches the outline."""
     backwards = edge.points[::-1]
     size = min(HEAD_LENGTH, max(0.7 * length(backwards), 5))
-    behind = along(backwards, size)[0] if edge.curve else backwards[1]
-    heading = unit(backwards[0] - behind)
+    behind = point_along(backwards, size)[0] if edge.curve else backwards[1]
+    heading = unit_vector(backwards[0] - behind)
     tip = backwards[0] - heading * LINE_WIDTH
     base, side = tip - heading * size, heading * 1j * HEAD_WIDTH / 2 * size / HEAD_LENGTH
     if edge.curve:

@@ -1,12 +1,13 @@
 """The shaft of an arrow that has no `path`, as in labelled files that did not come from the recogniser."""
 
-from recognition.domains.tidy.lines import Line, Rect, dot, length, simplify, unit
+from recognition.ink.boxes import Rect
+from recognition.ink.plane import Polyline, dot, length, simplify, unit_vector
 
 _HEAD = 30.0
 """Pixels. A stroke that spans less is taken for part of the head."""
 
 
-def shaft_of(strokes: list[Line], source: Rect | None, target: Rect | None) -> Line:
+def shaft_of(strokes: list[Polyline], source: Rect | None, target: Rect | None) -> Polyline:
     """From tail to head. The boxes are those of the arrow's nodes."""
     spans = [abs(Rect.around(stroke).size) for stroke in strokes]
     ordered = [stroke for _, stroke in sorted(zip(spans, strokes, strict=True), key=lambda item: -item[0])][:12]
@@ -36,16 +37,18 @@ def shaft_of(strokes: list[Line], source: Rect | None, target: Rect | None) -> L
     return _without_barbs(_without_barbs(shaft)[::-1])[:: 1 if backwards else -1]
 
 
-def _gap(line: Line, source: Rect | None, target: Rect | None) -> float:
+def _gap(line: Polyline, source: Rect | None, target: Rect | None) -> float:
     return (source.distance(line[0]) if source else 0) + (target.distance(line[-1]) if target else 0)
 
 
-def _without_barbs(line: Line) -> Line:
+def _without_barbs(line: Polyline) -> Polyline:
     """Cut where the pen first turns back near the end, as it does to draw a head without lifting."""
     corners = simplify(line, 2.5)
     reach = min(1.5 * _HEAD, 0.7 * abs(Rect.around(line).size))
     for index in range(1, len(corners) - 1):
         before, here, after = corners[index - 1 : index + 2]
-        if dot(unit(here - before), unit(after - here)) < -0.2 and all(abs(p - here) < reach for p in corners[index:]):
+        if dot(unit_vector(here - before), unit_vector(after - here)) < -0.2 and all(
+            abs(p - here) < reach for p in corners[index:]
+        ):
             return corners[: index + 1]
     return corners

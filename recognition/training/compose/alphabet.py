@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from scipy.interpolate import CubicSpline
 
-from recognition.training.compose.lines import Ink, Line, along, spaced
+from recognition.ink.plane import Ink, Line, resampled, travelled
 
 _BOWL = "4.6,4.9 2.6,4 0.4,5.6 0.2,8.4 2,10 4.6,8.2"
 _RING = "3.6,0 0.9,1.6 0,5.4 1.2,9 3.8,10 6.4,8.2 7,4.4 5.8,1 3.2,0.2"
@@ -117,8 +117,8 @@ VARIANTS = {
 
 def _smooth(through: Line) -> Line:
     if len(through) < 3:
-        return spaced(through, 4)
-    steps = along(through)
+        return resampled(through, 4)
+    steps = travelled(through)
     spline = CubicSpline(steps, through, bc_type="natural")
     return spline(np.linspace(0, steps[-1], 3 * len(through) - 2)).astype(complex)
 

@@ -4,19 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recognition.ink.plane import Ink, Line, fractions, resampled, travelled, turn, unit_vector
+from recognition.training.compose.chance import log_uniform, scatter, weighted
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    along,
-    fractions,
-    log_uniform,
-    scatter,
-    spaced,
-    turn,
-    unit,
-    weighted,
-)
 from recognition.training.compose.page import Mark
 
 HEADS = {
@@ -95,7 +85,7 @@ def _head(style: str, spread: float, hand: Hand) -> Ink:
 
 
 def _shortened(line: Line, by: float) -> Line:
-    distances = along(line)
+    distances = travelled(line)
     end = max(distances[-1] - by, 0.5 * distances[-1])
     return np.append(line[distances < end], np.interp(end, distances, line))
 
@@ -105,10 +95,10 @@ def arrow(hand: Hand, style: ArrowStyle, shaft: Ink, source: Mark | None, target
     rng = hand.rng
     *shaft, last = shaft
     path = np.concatenate([*shaft, last])
-    distances = along(path)
+    distances = travelled(path)
     size = min(style.size * log_uniform(rng, 0.8, 1.25), 0.55 * distances[-1])
     tip = path[-1]
-    heading = unit(tip - np.interp(distances[-1] - size, distances, path)) * turn(rng.normal(0, 0.1 * hand.mess))
+    heading = unit_vector(tip - np.interp(distances[-1] - size, distances, path)) * turn(rng.normal(0, 0.1 * hand.mess))
     kind = weighted(rng, HEADS) if rng.random() < style.fickle else style.head
     head = [line * (size * heading) + tip for line in _head(kind, style.spread, hand)]
 
@@ -128,7 +118,7 @@ def arrow(hand: Hand, style: ArrowStyle, shaft: Ink, source: Mark | None, target
         afterthoughts=len(head),
         source=source,
         target=target,
-        path=spaced(path, 16),
+        path=resampled(path, 16),
     )
 
 
@@ -136,4 +126,4 @@ def beside(path: Line, fraction: float, side: int) -> tuple[complex, complex]:
     """A point of an evenly spaced path, and the direction away from it: side 1 is the traveller's left."""
     index = min(max(fraction, 0), 0.999) * (len(path) - 1)
     step = path[int(index) + 1] - path[int(index)]
-    return path[int(index)] + step * (index % 1), unit(step) * -1j * side
+    return path[int(index)] + step * (index % 1), unit_vector(step) * -1j * side

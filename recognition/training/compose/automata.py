@@ -5,23 +5,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from recognition.ink.document import TEXT, Document
+from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, resampled, turn, unit_vector
 from recognition.training.compose.arrows import ArrowStyle, arrow, beside
+from recognition.training.compose.chance import log_uniform, pick, scatter, weighted
 from recognition.training.compose.extras import add_extras, touch_up
 from recognition.training.compose.hand import SUBSCRIPT, Hand, Source
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    centred,
-    extent,
-    fractions,
-    log_uniform,
-    pick,
-    scatter,
-    spaced,
-    turn,
-    unit,
-    weighted,
-)
 from recognition.training.compose.machines import Machine, State, random_machine
 from recognition.training.compose.order import Habits, drawing_order
 from recognition.training.compose.page import Mark, Page, random_thinning
@@ -112,14 +100,14 @@ class _Drawing:
         width, height = size * self.style.oval * np.exp(self.rng.normal(0, self.style.uneven / 2)), size
         grown = 1 / self.style.inner if state.final else 1
         if name:
-            needs = extent(name)[1] * self.rng.uniform(1.1, 1.45) * grown
+            needs = centre_and_size(name)[1] * self.rng.uniform(1.1, 1.45) * grown
             width, height = max(width, needs.real), max(height, needs.imag, 0.42 * needs.real)
         return complex(width, height) * (grown if self.rng.random() < 0.4 * self.style.whim else 1)
 
     def _state(self, state: State, at: complex, size: complex, name: Ink) -> _Circle:
         rng, hand = self.rng, self.hand
         rings = [hand.outline("circle", size)]
-        rim = np.concatenate([spaced(line, 40) for line in rings[0]])
+        rim = np.concatenate([resampled(line, 40) for line in rings[0]])
         if len(rings[0]) == 1 and rng.random() < 0.06 * self.style.whim:
             rings = [[rim[:21], rim[:19:-1] + scatter(rng, 1)]]
         if state.final:
@@ -144,7 +132,7 @@ class _Drawing:
     def _curve(self, source: _Circle, target: _Circle, bend: float, aside: float) -> Line:
         """Bulges to the traveller's left for a positive `bend`. `aside` moves both ends round their states."""
         rng = self.rng
-        chord = unit(target.at - source.at)
+        chord = unit_vector(target.at - source.at)
         out, back = (aside + 0.75 * bend + rng.normal(0, 0.1 * self.hand.mess) for _ in range(2))
         leave, arrive = chord * turn(-out), -chord * turn(back)
         start, end = source.at + leave * source.radius(leave), target.at + arrive * target.radius(arrive)
@@ -183,8 +171,8 @@ class _Drawing:
             if not cost:
                 break
         _, _, bends[pair], path = min(offers)
-        source.taken.append(unit(path[0] - source.at))
-        target.taken.append(unit(path[-1] - target.at))
+        source.taken.append(unit_vector(path[0] - source.at))
+        target.taken.append(unit_vector(path[-1] - target.at))
         return path
 
     def _free_side(self, circle: _Circle, favourite: complex, reach: float) -> complex:
@@ -227,7 +215,7 @@ class _Drawing:
     def _label(self, mark: Mark, text: str) -> None:
         rng, style, path = self.rng, self.style, mark.path
         assert path is not None
-        chord = unit(path[-1] - path[0])
+        chord = unit_vector(path[-1] - path[0])
         bulge = ((path[len(path) // 2] - path[0]) / chord).imag
         curved = abs(bulge) > 0.08 * abs(path[-1] - path[0])
         side = (-1 if bulge > 0 else 1) if curved else (1 if (chord * (1 - 0.3j)).real > 0 else -1)

@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from recognition.training.compose import wording
-from recognition.training.compose.lines import pick, weighted
+from recognition.training.compose.chance import pick, weighted
 
 _STEPS = (1j, 1, -1, -1j)
 _BEND, _CROSSING = 2.5, 5.0

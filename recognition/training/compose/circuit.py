@@ -4,13 +4,13 @@ import numpy as np
 
 from recognition.domains.circuit.netlist import GATES
 from recognition.ink.document import Document
+from recognition.training.compose.chance import pick
 from recognition.training.compose.circuit_gates import Gates
 from recognition.training.compose.circuit_layout import Board, draw_latch
 from recognition.training.compose.circuit_plans import Plan, Planned, random_plan
 from recognition.training.compose.circuit_sheet import Sheet, Style
 from recognition.training.compose.extras import add_extras, touch_up
 from recognition.training.compose.hand import Hand, Source
-from recognition.training.compose.lines import pick
 from recognition.training.compose.page import Page, random_thinning
 
 LATCHES = 0.04

@@ -1,29 +1,16 @@
 """Gate ink for the circuit composer: borrowed from labelled drawings, or simulated. All of it faces right."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
 
 from recognition.domains.circuit.facing import mismatch
 from recognition.domains.circuit.netlist import FAMILY, GATES, INVERTING
 from recognition.ink.document import Document
-from recognition.training import corpus
-from recognition.training.compose.circuit_hints import weakly_labelled
+from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, line_of, resampled, stretched
+from recognition.training.compose.chance import pick, scatter
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    centred,
-    extent,
-    fractions,
-    line_of,
-    pick,
-    scatter,
-    spaced,
-    stretched,
-)
 
 FILES = ("homework", "gate-study", "gate-sheets", "single-gates", "formulas")
 WORST_MATCH = 0.115
@@ -48,24 +35,18 @@ class Gates:
 
 
 def _upright(ink: Ink, kind: str) -> Ink | None:
-    size = extent(ink)[1] if ink else 0j
+    size = centre_and_size(ink)[1] if ink else 0j
     if not 0.4 * size.imag < size.real < 2.8 * size.imag:
         return None
     ink = centred(ink, scale=1 / size.imag)
     costs = mismatch(
-        np.concatenate([spaced(line, 2 + int(12 * abs(np.diff(line)).sum())) for line in ink]),
+        np.concatenate([resampled(line, 2 + int(12 * abs(np.diff(line)).sum())) for line in ink]),
         FAMILY[kind],
         kind in INVERTING,
     )
     if costs[0] > min(WORST_MATCH, costs.min() + 0.015):
         return None
     return [line if len(line) <= 40 else line[np.rint(fractions(40) * (len(line) - 1)).astype(int)] for line in ink]
-
-
-def load_gates(folder: Path | None = None, keep: Callable[[Document], bool] = lambda _: True) -> Gates:
-    """The gates of the corpus's training files. `keep` leaves out, say, the writers that are set aside."""
-    documents = (d for name in FILES for d in corpus.load(f"circuits/{name}-train", folder) if keep(d))
-    return Gates(document if "symbols" in document else weakly_labelled(document) or document for document in documents)
 
 
 def _curve(*controls: complex) -> Line:
@@ -95,7 +76,7 @@ class GateHand:
         if not samples:
             return centred(self._simulated(kind, height))
         ink = pick(self.hand.rng, samples)
-        squeeze = min(self.hand.rng.uniform(0.9, 1.1), 2 / extent(ink)[1].real)
+        squeeze = min(self.hand.rng.uniform(0.9, 1.1), 2 / centre_and_size(ink)[1].real)
         return [stretched(line, complex(squeeze, 1) * height) for line in ink]
 
     def _simulated(self, kind: str, height: float) -> Ink:

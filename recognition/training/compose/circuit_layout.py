@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from recognition.ink.plane import Ink, centred
 from recognition.training.compose.circuit_plans import Plan, Planned
 from recognition.training.compose.circuit_sheet import Body, Sheet
-from recognition.training.compose.lines import Ink, centred
 
 
 @dataclass

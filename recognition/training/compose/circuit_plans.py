@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 
 from recognition.ink.document import Logic
+from recognition.training.compose.chance import pick, weighted
 from recognition.training.compose.hand import SUBSCRIPT
-from recognition.training.compose.lines import pick, weighted
 
 _KINDS = {"and": 3, "or": 3, "not": 2.5, "nand": 2, "nor": 2, "xor": 2, "xnor": 2}
 

@@ -7,22 +7,11 @@ import numpy as np
 
 from recognition.domains.circuit.netlist import BUBBLE, PIN, WIRE
 from recognition.ink.document import TEXT
+from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, resampled, travelled, unit_vector
+from recognition.training.compose.chance import log_uniform, scatter, weighted
 from recognition.training.compose.circuit_gates import GateHand, Gates
 from recognition.training.compose.circuit_plans import plain
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    along,
-    centred,
-    extent,
-    fractions,
-    log_uniform,
-    scatter,
-    spaced,
-    unit,
-    weighted,
-)
 from recognition.training.compose.page import Mark, Page
 
 
@@ -66,8 +55,8 @@ class Body:
     ink: Ink
 
     def __post_init__(self) -> None:
-        self.size = extent(self.ink)[1]
-        self._points = np.concatenate([spaced(line, 24) for line in self.ink])
+        self.size = centre_and_size(self.ink)[1]
+        self._points = np.concatenate([resampled(line, 24) for line in self.ink])
         nose = self._points[self._points.real > self._points.real.max() - 0.06 * self.size.real]
         self.tip = complex(self.size.real / 2, nose.imag.mean())
 
@@ -108,7 +97,7 @@ class Sheet:
     def lettering(self, name: str) -> tuple[Ink, complex]:
         """A name that will be upright once the sheet is turned, and the room it needs, with its box if any."""
         ink = [line / self.style.flow for line in self.hand.write(name, self.style.text * self.size)]
-        return ink, extent(ink)[1] + self.style.boxed * self.size * (0.55 + 0.36j)
+        return ink, centre_and_size(ink)[1] + self.style.boxed * self.size * (0.55 + 0.36j)
 
     def name(self, time: float, name: str, lettering: tuple[Ink, complex], end: complex, away: complex) -> None:
         """Write a port's name beyond a wire's end."""
@@ -133,7 +122,7 @@ class Sheet:
 
     def tap(self, time: float, net: int, near: complex, dotted: bool = True) -> complex:
         """The point of a net's ink at which a branch should start."""
-        points = np.concatenate([spaced(line, 2 + int(along(line)[-1] / 2)) for line in self._wires[net]])
+        points = np.concatenate([resampled(line, 2 + int(travelled(line)[-1] / 2)) for line in self._wires[net]])
         place = complex(points[abs(points - near).argmin()])
         if dotted and self.rng.random() < self.style.dots:
             steps = fractions(22)
@@ -150,7 +139,7 @@ class Sheet:
         if len(corners) < 2:
             return
         for end, inner in ((0, 1), (-1, -2)):
-            heading = unit(corners[end] - corners[inner])
+            heading = unit_vector(corners[end] - corners[inner])
             corners[end] += heading * self.size * hand.mess * complex(rng.normal(-0.01, 0.04), rng.normal(0, 0.008))
         path = np.array(corners)
         if len(path) > 2 and rng.random() < self.style.curves:
@@ -160,8 +149,8 @@ class Sheet:
         if crossed and rng.random() < self.style.hops:
             ink[-1] = _hopping(ink[-1], crossed, path[-1].imag, 0.13 * self.size)
         self._wires.setdefault(net, []).extend(ink)
-        if along(ink[-1])[-1] > 1.5 * self.size and rng.random() < self.style.breaks:
-            line, place = spaced(ink.pop(), 40), int(rng.integers(10, 30))
+        if travelled(ink[-1])[-1] > 1.5 * self.size and rng.random() < self.style.breaks:
+            line, place = resampled(ink.pop(), 40), int(rng.integers(10, 30))
             ink += [line[: place + 1], line[place - int(rng.integers(2)) :] + scatter(rng, 0.015 * self.size)]
         step = -1 if rng.random() < self.style.backwards else 1
         for line in ink[::step]:
@@ -178,12 +167,12 @@ class Sheet:
 def _rounded(path: Line, radius: float) -> Line:
     t, points = fractions(6), [path[:1]]
     for before, corner, after in zip(path, path[1:], path[2:], strict=False):
-        a, b = (corner + unit(side - corner) * min(radius, abs(side - corner) / 2) for side in (before, after))
+        a, b = (corner + unit_vector(side - corner) * min(radius, abs(side - corner) / 2) for side in (before, after))
         points.append((1 - t) ** 2 * a + 2 * t * (1 - t) * corner + t**2 * b)
     return np.concatenate([*points, path[-1:]])
 
 
 def _hopping(line: Line, crossed: list[float], y: float, radius: float) -> Line:
-    line = spaced(line, 2 + int(along(line)[-1] / 2.5))
+    line = resampled(line, 2 + int(travelled(line)[-1] / 2.5))
     nearest = abs(line.real[:, None] - np.array(crossed)).min(1)
     return line - 1j * np.sqrt(np.maximum(radius**2 - nearest**2, 0)) * (abs(line.imag - y) < 2 * radius)

@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from recognition.ink.document import Document, Stroke
+from recognition.ink.plane import line_of, travelled
 from recognition.training.compose import automata, circuit, flowcharts
 from recognition.training.compose.charts import Chart, Link, Node
 from recognition.training.compose.hand import SUBSCRIPT, Hand
-from recognition.training.compose.lines import along, line_of
 from recognition.training.compose.machines import Machine, State
 from recognition.training.compose.order import Habits, drawing_order
 from recognition.training.compose.page import Page
@@ -69,7 +69,7 @@ def replayable(document: Document) -> Document:
     clock, pen = 0.0, line_of(document["strokes"][0])[0]
     for stroke in document["strokes"]:
         line = line_of(stroke)
-        distances = along(line)
+        distances = travelled(line)
         clock += _PAUSE + abs(line[0] - pen) / (2 * _SPEED)
         eased = np.arccos(1 - 2 * distances / max(distances[-1], 1e-9)) / np.pi
         times = clock + eased * (30 + distances[-1] / _SPEED)

@@ -3,27 +3,17 @@
 import numpy as np
 
 from recognition.ink.document import OTHER, TEXT
+from recognition.ink.plane import Ink, centre_and_size, centred, fractions, resampled, stretched, travelled
 from recognition.training.compose import wording
+from recognition.training.compose.chance import log_uniform, pick, scatter
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import (
-    Ink,
-    along,
-    centred,
-    extent,
-    fractions,
-    log_uniform,
-    pick,
-    scatter,
-    spaced,
-    stretched,
-)
 from recognition.training.compose.page import Mark, Page
 
 
 def touch_up(mark: Mark, hand: Hand) -> None:
     """Go over part of a symbol's longest stroke again, or all of it."""
     rng = hand.rng
-    longest = spaced(max(mark.ink, key=lambda line: along(line)[-1]), 40)
+    longest = resampled(max(mark.ink, key=lambda line: travelled(line)[-1]), 40)
     count = 40 if rng.random() < 0.25 else int(rng.integers(4, 22))
     start = pick(rng, [0, 40 - count, int(rng.integers(41 - count))])
     again = longest[start : start + count] + scatter(rng, 1.0) + scatter(rng, 1.3) * np.sin(5 * fractions(count))
@@ -65,9 +55,9 @@ def doodle(hand: Hand, size: float) -> Ink:
 
 def _in_the_margin(page: Page, ink: Ink, room: float) -> Ink:
     """Move ink to a free place in or round the drawing, at least `room` from everything."""
-    rng, size = page.hand.rng, extent(ink)[1]
+    rng, size = page.hand.rng, centre_and_size(ink)[1]
     middle, whole = page.extent()
-    nodes = [extent(mark.ink) for mark in page.marks if mark.kind != TEXT and mark.target is None]
+    nodes = [centre_and_size(mark.ink) for mark in page.marks if mark.kind != TEXT and mark.target is None]
     reach = whole / 2 + size / 2 + 2 * room * (1 + 1j)
     for _ in range(8):
         at = middle + complex(reach.real * rng.uniform(-1, 1), reach.imag * rng.uniform(-1, 1))
@@ -82,7 +72,7 @@ def add_extras(page: Page, height: float, chance: float) -> None:
     hand, rng = page.hand, page.hand.rng
     if rng.random() < chance:
         text, ink = hand.phrase(wording.prose(rng, int(rng.integers(1, 4))).title(), height * rng.uniform(1, 1.9))
-        (middle, whole), size = page.extent(), extent(ink)[1]
+        (middle, whole), size = page.extent(), centre_and_size(ink)[1]
         at = middle + complex(rng.uniform(-0.4, 0.2) * whole.real, -(whole + size).imag / 2 - rng.uniform(35, 80))
         page.add(Mark(TEXT, centred(ink, at), text=text))
         if rng.random() < 0.35:

@@ -5,21 +5,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from recognition.ink.document import TEXT, Document
+from recognition.ink.plane import Ink, Line, centre_and_size, resampled, travelled, unit_vector
 from recognition.training.compose.arrows import ArrowStyle, arrow, beside
+from recognition.training.compose.chance import log_uniform, scatter, weighted
 from recognition.training.compose.charts import Chart, Link, Node, random_chart, route
 from recognition.training.compose.extras import add_extras, touch_up
 from recognition.training.compose.hand import Hand, Source
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    along,
-    extent,
-    log_uniform,
-    scatter,
-    spaced,
-    unit,
-    weighted,
-)
 from recognition.training.compose.order import Habits, drawing_order
 from recognition.training.compose.page import Mark, Page, random_thinning
 
@@ -64,7 +55,7 @@ class Style:
 
 
 def _size(kind: str, label: Ink, style: Style, rng: np.random.Generator) -> complex:
-    text = extent(label)[1] if label else complex(rng.uniform(40, 130), rng.uniform(20, 45))
+    text = centre_and_size(label)[1] if label else complex(rng.uniform(40, 130), rng.uniform(20, 45))
     width, height = (side + 2 * style.padding * rng.uniform(0.8, 1.25) for side in (text.real, text.imag))
     if kind == "connection":
         return (max(width, height) if label else rng.uniform(22, 50)) * complex(rng.uniform(0.9, 1.1), 1)
@@ -88,8 +79,8 @@ def _axis(sizes: dict[int, float], lane: float, wide: set[int], rng: np.random.G
 
 def _port(mark: Mark, direction: complex, slide: float) -> complex:
     """Where an arrow meets a node's side, `slide` from the side's middle. Diamonds are met at a corner."""
-    middle, size = extent(mark.ink)
-    rim = (np.concatenate([spaced(line, 96 // len(mark.ink) + 8) for line in mark.ink]) - middle) / direction
+    middle, size = centre_and_size(mark.ink)
+    rim = (np.concatenate([resampled(line, 96 // len(mark.ink) + 8) for line in mark.ink]) - middle) / direction
     if mark.kind == "decision":
         return middle + direction * rim[np.argmax(rim.real)]
     most = 0.25 * abs((size / direction).imag)
@@ -102,7 +93,9 @@ def _rounded(corners: Line, radius: float) -> Line:
     t = np.linspace(0, 1, 7)
     parts = [corners[:1]]
     for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
-        start, end = (corner + unit(far - corner) * min(radius, 0.48 * abs(far - corner)) for far in (before, after))
+        start, end = (
+            corner + unit_vector(far - corner) * min(radius, 0.48 * abs(far - corner)) for far in (before, after)
+        )
         parts.append((1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end)
     return np.concatenate([*parts, corners[-1:]])
 
@@ -150,12 +143,12 @@ class _Drawing:
         if len(cells) == 5 and bends and not link.joins and not hosts and rng.random() < self.style.direct:
             bends = []
             if link.source.kind != "decision":
-                leave = unit(leave + arrive)
+                leave = unit_vector(leave + arrive)
         slide = rng.normal(0, 1.3 * self.style.stray)
         start = _port(self.marks[link.source], leave, slide)
         middle = [self._place(cell) + scatter(rng, self.style.stray / 2) for cell in bends]
         if link.joins:
-            host = spaced(self.shafts[link.joins], 60)[6:-6]
+            host = resampled(self.shafts[link.joins], 60)[6:-6]
             end = host[np.argmin(abs(host - self._place(cells[-1])))]
         else:
             end = _port(self.marks[link.target], -arrive, rng.normal(-slide, 0.3 * self.style.stray))
@@ -182,10 +175,10 @@ class _Drawing:
         self.marks[link] = self.page.add(mark)
 
     def _label(self, link: Link) -> None:
-        rng, shaft = self.rng, spaced(self.shafts[link], 40)
+        rng, shaft = self.rng, resampled(self.shafts[link], 40)
         ink = self.hand.write(link.text, self.style.text_height * rng.uniform(0.7, 1))
-        length = along(shaft)[-1]
-        side = 1 if (unit(shaft[3] - shaft[0]) * (1 - 1j)).real > 0 else -1
+        length = travelled(shaft)[-1]
+        side = 1 if (unit_vector(shaft[3] - shaft[0]) * (1 - 1j)).real > 0 else -1
         places = [
             beside(
                 shaft,

@@ -10,21 +10,9 @@ from typing import Literal, Protocol
 import numpy as np
 
 from recognition.ink.geometry import Floats
+from recognition.ink.plane import Ink, Line, centred, fractions, resampled, stretched, travelled, turn
 from recognition.training.compose import alphabet
-from recognition.training.compose.lines import (
-    Ink,
-    Line,
-    along,
-    centred,
-    fractions,
-    log_uniform,
-    pick,
-    scatter,
-    spaced,
-    stretched,
-    turn,
-    weighted,
-)
+from recognition.training.compose.chance import log_uniform, pick, scatter, weighted
 
 Tool = Literal["pen", "mouse"]
 
@@ -100,9 +88,9 @@ class Hand:
 
     def line(self, path: Line) -> Line:
         """A straight or smoothly curved path, as this hand follows it."""
-        length = along(path)[-1]
+        length = travelled(path)[-1]
         count = int(min(40, 6 + length / 9 + len(path) / 3))
-        line = spaced(path, count)
+        line = resampled(path, count)
         heading = np.empty_like(line)
         heading[:-1] = line[1:] - line[:-1]
         heading[-1] = heading[-2]

@@ -6,7 +6,7 @@ import numpy as np
 
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
 from recognition.ink.geometry import stroke_of
-from recognition.training.compose.lines import Line, along, extent, line_of, spaced, to_points
+from recognition.ink.plane import Line, centre_and_size, line_of, resampled, to_points, travelled
 
 _NOT_NODES = (TEXT, OTHER, "arrow", "initial_arrow", "wire", "bubble")
 _REACH = 0.15
@@ -15,7 +15,7 @@ _REACH = 0.15
 
 def _ending_at(outline: Line, index: int) -> Line:
     """The same ink, drawn so that the pen finishes at one of its points."""
-    distances = along(outline)
+    distances = travelled(outline)
     if abs(outline[-1] - outline[0]) < 0.06 * distances[-1]:
         # Drop what overlaps the start, which would otherwise become a spur in the middle of the stroke.
         tail = int(0.8 * len(outline))
@@ -29,9 +29,9 @@ def _ending_at(outline: Line, index: int) -> Line:
 
 def _run_on(node: Symbol, connector: Symbol, lines: list[Line]) -> tuple[int, int, Line, Line] | None:
     """The node's stroke and the connector's, and the two as they would be drawn in one go."""
-    second = max(connector["strokes"], key=lambda index: along(lines[index])[-1])
-    reach = _REACH * abs(extent([lines[index] for index in node["strokes"]])[1])
-    outlines = {index: spaced(lines[index], 64) for index in node["strokes"]}
+    second = max(connector["strokes"], key=lambda index: travelled(lines[index])[-1])
+    reach = _REACH * abs(centre_and_size([lines[index] for index in node["strokes"]])[1])
+    outlines = {index: resampled(lines[index], 64) for index in node["strokes"]}
     gap, first, end = min(
         (abs(outline - lines[second][end]).min(), index, end) for index, outline in outlines.items() for end in (0, -1)
     )
@@ -40,7 +40,7 @@ def _run_on(node: Symbol, connector: Symbol, lines: list[Line]) -> tuple[int, in
     shaft = lines[second][::-1] if end else lines[second]
     outline = _ending_at(outlines[first], int(np.argmin(abs(outlines[first] - shaft[0]))))
     # A node must keep a stroke of its own, and a shared stroke goes to the symbol with most of it.
-    if len(node["strokes"]) == 1 and along(outline)[-1] <= along(shaft)[-1] + gap:
+    if len(node["strokes"]) == 1 and travelled(outline)[-1] <= travelled(shaft)[-1] + gap:
         return None
     return first, second, outline, shaft
 
@@ -70,7 +70,7 @@ def joined(document: Document, rng: np.random.Generator) -> Document:
 
 def _join(document: Document, node: Symbol, connector: Symbol, first: int, second: int, a: Line, b: Line) -> None:
     line = np.concatenate([a, b])
-    distances = along(line)
+    distances = travelled(line)
     split = round(float(distances[len(a) - 1] / distances[-1]), 4)
     # The shared stroke is the last of the node's to be drawn.
     last = max(node["strokes"])

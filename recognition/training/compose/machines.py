@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recognition.ink.plane import turn
 from recognition.training.compose import wording
-from recognition.training.compose.lines import scatter, turn, weighted
+from recognition.training.compose.chance import scatter, weighted
 
 
 @dataclass(frozen=True)

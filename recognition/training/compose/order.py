@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recognition.ink.document import OTHER, TEXT
-from recognition.training.compose.lines import weighted
+from recognition.training.compose.chance import weighted
 from recognition.training.compose.page import Mark, Order
 
 

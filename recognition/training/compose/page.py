@@ -7,8 +7,9 @@ import numpy as np
 
 from recognition.ink.document import TEXT, Document, Symbol
 from recognition.ink.geometry import Floats, stroke_of
+from recognition.ink.plane import Ink, Line, centre_and_size, resampled, stretched, to_points, travelled, turn
+from recognition.training.compose.chance import log_uniform
 from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import Ink, Line, along, extent, log_uniform, spaced, stretched, to_points, turn
 
 _PATCH = (np.linspace(-0.5, 0.5, 9) + 1j * np.linspace(-0.5, 0.5, 5)[:, None]).ravel()
 
@@ -42,10 +43,10 @@ class Page:
     def add(self, mark: Mark) -> Mark:
         self.marks.append(mark)
         if mark.kind != TEXT:
-            dots = [spaced(line, 3 + int(along(line)[-1] / 8)) for line in mark.ink]
+            dots = [resampled(line, 3 + int(travelled(line)[-1] / 8)) for line in mark.ink]
         elif mark.owner is None or mark.owner.target is not None:
             # Writing claims a margin, or two labels side by side would read as one.
-            middle, size = extent(mark.ink)
+            middle, size = centre_and_size(mark.ink)
             dots = [middle + stretched(_PATCH, size + min(size.imag, 25) * (0.9 + 0.5j))]
         else:
             return mark  # A node's outline already stands in for its label.
@@ -55,7 +56,7 @@ class Page:
         return mark
 
     def extent(self) -> tuple[complex, complex]:
-        return extent([self._dots])
+        return centre_and_size([self._dots])
 
     def _distances(self, at: complex, size: complex) -> Floats:
         x = np.maximum(abs(self._dots.real - at.real) - size.real / 2, 0)
@@ -75,7 +76,7 @@ class Page:
         A place is a point of the shaft and a direction away from it. Failing all, the roomiest is taken,
         unless it is nearer to other ink: no reader could tell whose that label was, so it is left out.
         """
-        _, size = extent(ink)
+        _, size = centre_and_size(ink)
         best, most = 0j, -np.inf
         for point, away in places:
             at = point + away * (gap + (abs(away.real) * size.real + abs(away.imag) * size.imag) / 2)

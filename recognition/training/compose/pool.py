@@ -10,22 +10,22 @@ from pathlib import Path
 import numpy as np
 
 from recognition.ink.document import TEXT, Document, Symbol
-from recognition.training.compose import alphabet
-from recognition.training.compose.hand import Hand
-from recognition.training.compose.lines import (
+from recognition.ink.plane import (
     Ink,
     Line,
-    along,
+    centre_and_size,
     centred,
-    extent,
     fractions,
     line_of,
-    pick,
-    spaced,
+    resampled,
     stretched,
+    travelled,
     turn,
-    unit,
+    unit_vector,
 )
+from recognition.training.compose import alphabet
+from recognition.training.compose.chance import pick
+from recognition.training.compose.hand import Hand
 from recognition.training.corpus import corpus_folder
 
 FILES = {
@@ -91,7 +91,7 @@ class Pool:
 
     def _take_labels(self, writer: str, labels: list[Symbol], inks: dict[str, Ink]) -> None:
         # Most labels are one line, so the lower heights are those of a line.
-        height = float(np.percentile([extent(inks[label["id"]])[1].imag for label in labels], 30))
+        height = float(np.percentile([centre_and_size(inks[label["id"]])[1].imag for label in labels], 30))
         if height > 0:
             self.phrases[writer] += [(label["text"], centred(inks[label["id"]], scale=1 / height)) for label in labels]
 
@@ -101,21 +101,21 @@ class Pool:
             self._take_outline(kind, [_light(line_of(stroke)) for stroke in document["strokes"]])
 
     def _take_outline(self, kind: str, ink: Ink) -> None:
-        middle, size = extent(ink)
+        middle, size = centre_and_size(ink)
         if min(size.real, size.imag) <= 0:
             return
         ink = [stretched(line - middle, complex(1 / size.real, 1 / size.imag)) for line in ink]
         if kind in _ROUNDNESS:
             # Tilted shapes and those with a stray stroke would not meet their arrows.
-            points = np.concatenate([spaced(line, 16) for line in ink])
+            points = np.concatenate([resampled(line, 16) for line in ink])
             radii = 2 * np.linalg.norm([points.real, points.imag], ord=_ROUNDNESS[kind], axis=0)
             if abs(radii - 1).mean() > 0.14 or radii.min() < 0.55:
                 return
         self.outlines[kind].append((size.real / size.imag, ink))
 
     def _take_arrow(self, ink: Ink) -> None:
-        shaft, *rest = sorted(ink, key=lambda line: -along(line)[-1])
-        length = along(shaft)[-1]
+        shaft, *rest = sorted(ink, key=lambda line: -travelled(line)[-1])
+        length = travelled(shaft)[-1]
         if length == 0:
             return
         if not rest:
@@ -124,18 +124,18 @@ class Pool:
         chord = shaft[-1] - shaft[0]
         if abs(chord) < 0.93 * length:
             return
-        self.wobbles.append((spaced(shaft, 48) - shaft[0]) / chord - fractions(48))
-        head = [(line - shaft[-1]) / unit(chord) for line in rest]
-        middle, size = extent(head)
+        self.wobbles.append((resampled(shaft, 48) - shaft[0]) / chord - fractions(48))
+        head = [(line - shaft[-1]) / unit_vector(chord) for line in rest]
+        middle, size = centre_and_size(head)
         if _straddles(head) and abs(middle) < 0.6 * abs(size) and size.real < 2 * size.imag:
             self.heads.append([line / abs(size) * 1.4 for line in head])
 
     def _take_barb(self, line: Line) -> None:
         reach = abs(line - line[0])
         turns_back = np.flatnonzero((reach[1:] < reach[:-1]) & (reach[:-1] > 0.8 * reach.max()))
-        if len(turns_back) and reach[tip := turns_back[0]] > 0.9 * along(line)[tip]:
-            barb = (line[tip:] - line[tip]) / unit(line[tip] - line[0])
-            size = abs(extent([barb])[1])
+        if len(turns_back) and reach[tip := turns_back[0]] > 0.9 * travelled(line)[tip]:
+            barb = (line[tip:] - line[tip]) / unit_vector(line[tip] - line[0])
+            size = abs(centre_and_size([barb])[1])
             if _straddles([barb]) and size < reach[tip]:
                 self.barbs.append([barb / size * 1.4])
 
@@ -149,7 +149,7 @@ class Pool:
             ink = [_light(line_of(stroke), 14 * len(text)) for stroke in document["strokes"]]
             tall = any(letter not in "acegmnopqrsuvwxyz" for letter in text)
             height = (1 if tall else 0.6) + 0.4 * any(letter in "gjpqy" for letter in text)
-            if (drawn := extent(ink)[1].imag) > 0:
+            if (drawn := centre_and_size(ink)[1].imag) > 0:
                 self.phrases[writer].append((text, centred(ink, scale=height / drawn)))
 
 
@@ -166,8 +166,8 @@ def _straddles(head: Ink) -> bool:
 def _set_on_line(character: str, document: Document) -> Ink | None:
     """The corpus keeps no baseline, so a character takes the height and place that it has in our alphabet."""
     ink = [_light(line_of(stroke), 24) for stroke in document["strokes"]]
-    middle, size = extent(alphabet.forms(character)[0])
-    drawn = extent(ink)[1]
+    middle, size = centre_and_size(alphabet.forms(character)[0])
+    drawn = centre_and_size(ink)[1]
     if not drawn or len(ink) > 4:
         return None
     scale = min(
@@ -199,7 +199,7 @@ class BorrowingHand(Hand):
         rows, ink, top = [], [], 0.0
         for row in text.split("\n"):
             words, written = self._row(len(row))
-            tall = extent(written)[1].imag
+            tall = centre_and_size(written)[1].imag
             ink += centred(written, complex(self.rng.normal(0, 0.3), top + tall / 2))
             top += tall + self.rng.uniform(0.1, 0.6)
             rows.append(words)
@@ -211,7 +211,7 @@ class BorrowingHand(Hand):
         while not words or letters > 3:
             offers = [pick(self.rng, self.phrases) for _ in range(2 if letters > 8 else 8)]
             text, written = min(offers, key=lambda offer: abs(len(offer[0]) - letters))
-            width = extent(written)[1].real
+            width = centre_and_size(written)[1].real
             ink += [line + (x + width / 2) for line in written]
             words.append(text)
             x += width + self.rng.uniform(0.4, 0.9)

@@ -5,8 +5,8 @@ from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 
+from recognition.training.compose.chance import pick, weighted
 from recognition.training.compose.hand import SUBSCRIPT
-from recognition.training.compose.lines import pick, weighted
 
 _VERBS = ("add", "check", "close", "copy", "find", "fix", "load", "mix", "open", "pay", "send", "sort", "wait", "wash")
 _NOUNS = ("bill", "card", "door", "file", "key", "lamp", "list", "mail", "order", "page", "queue", "tea", "user", "job")
