@@ -18,12 +18,14 @@ from sketchweb.accounts import rates
 from sketchweb.accounts.forms import DeleteAccountForm, SignInForm, SignUpForm
 from sketchweb.accounts.guests import adopt, visitor
 from sketchweb.accounts.models import Token, User
+from sketchweb.accounts.signals import guest_signing_in
 from sketchweb.refusals import Refusal
 
 
 def _sign_in(request: HttpRequest, user: User) -> None:
     earlier = request.user.pk
     if isinstance(request.user, User) and request.user.is_guest:
+        guest_signing_in.send(User, request=request, guest=request.user, user=user)
         adopt(request.user, user)
     login(request, user)
     push.publish(push.user_room(earlier), push.RECHECK_USER)
