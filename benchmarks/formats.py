@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, cast
 
 from recognition.domains import flowchart
+from recognition.domains.diagrams import as_one_diagram
 from recognition.domains.graph import box_of
 from recognition.formats import export, exports_for, read
 from recognition.ink.document import Document
@@ -47,10 +48,7 @@ def _time(work: Callable[[], object]) -> float:
 
 
 def _tidy(chart: Document) -> Document:
-    result = chart.copy()
-    flowchart.interpret(result)
-    result["tidy"] = flowchart.draw(result)
-    return result
+    return as_one_diagram(flowchart.NOTATION, chart)
 
 
 def _tiled(chart: Document, copies: int) -> Document:

@@ -6,7 +6,7 @@ torch is imported when a model is first loaded, so reading and exporting files s
 from recognition.formats import export, read
 from recognition.ink.document import Document, InkError
 from recognition.model import DamagedModelError, Model, load_model
-from recognition.pipeline import analyse_strokes, recognize
+from recognition.pipeline import analyse_strokes, recognize, run
 
 __all__ = [
     "DamagedModelError",
@@ -18,4 +18,5 @@ __all__ = [
     "load_model",
     "read",
     "recognize",
+    "run",
 ]

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 SHIPPED = Path(__file__).parent / "weights"
 CACHE_ENTRIES = 4_000
 """A stroke takes one and a label three, so this holds the labels of the largest drawing, or of a class's."""
-ISLAND_STROKES = 20_000
-"""What was found in islands is kept for this many strokes, which is twice the largest drawing."""
+DIAGRAM_STROKES = 20_000
+"""What was found in diagrams is kept for this many strokes, which is twice the largest drawing."""
 
 logger = logging.getLogger(__name__)
 
@@ -38,12 +38,12 @@ class Model:
     recogniser: "Recogniser"
     reader: "Reader"
     cache: Cache = field(default_factory=lambda: Cache(CACHE_ENTRIES))
-    islands: Cache = field(default_factory=lambda: Cache(ISLAND_STROKES))
+    diagrams: Cache = field(default_factory=lambda: Cache(DIAGRAM_STROKES))
 
     def forget(self) -> None:
         """Drop all that was kept from earlier calls."""
         self.cache.clear()
-        self.islands.clear()
+        self.diagrams.clear()
 
 
 def bundle_files(folder: Path | None = None) -> list[Path]:

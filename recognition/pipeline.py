@@ -1,23 +1,39 @@
-"""The one pipeline: CTPD-DL on each stroke, SKETRACK on the drawing, the reader on its labels, then its meaning."""
+"""The one pipeline: CTPD-DL on each stroke, then the diagrams and notes of the page."""
 
 from itertools import pairwise
 from typing import cast
 
-from recognition.corrections import Corrections
-from recognition.diagram import find_diagram
 from recognition.domains import DOMAINS, shapes
-from recognition.domains.base import Domain
+from recognition.domains.amending import amended
+from recognition.domains.base import Json
+from recognition.domains.diagrams import run_in
+from recognition.ink.boxes import Rect
 from recognition.ink.cache import digest
-from recognition.ink.document import FORMAT_VERSION, TEXT, Correction, Document, InkError, Stroke, Symbol, stroke_ids
+from recognition.ink.corrections import Corrections
+from recognition.ink.document import (
+    FORMAT_VERSION,
+    TEXT,
+    Correction,
+    Diagram,
+    Document,
+    InkError,
+    Meant,
+    Stroke,
+    Symbol,
+    meant_by,
+    stroke_ids,
+)
 from recognition.ink.geometry import Points, bounds, points_of
 from recognition.ink.validate import clean
 from recognition.model import Model, shipped_model
+from recognition.page import find_diagrams
+from recognition.placed import stand_ins
 from recognition.text.labels import read_labels
 
 AUTO, SHAPES = "auto", "shapes"
 DOMAIN_NAMES = (AUTO, *DOMAINS, SHAPES, TEXT)
 
-_DERIVED = {"symbols", "problems", "logic", "circuit", "automaton", "tidy", "hints"}
+_DERIVED = {"symbols", "problems", "diagrams", "tidy", "hints", *Meant.__optional_keys__}
 
 
 def analyse_strokes(strokes: list[Stroke], model: Model | None = None) -> list[Stroke]:
@@ -37,24 +53,45 @@ def recognize(document: Document, model: Model | None = None, *, reuse: bool = F
     if name not in DOMAIN_NAMES:
         raise InkError(f"There is no domain {name!r}. The domains are {', '.join(DOMAIN_NAMES)}.")
     model = model or shipped_model()
-    lines = [points_of(stroke) for stroke in document["strokes"]]
-    corrections = Corrections(document)
-    strokes = _analysed(document["strokes"], lines, model, reuse)
+    placed, given, drawn = stand_ins(document), document.get("corrections", []), len(document["strokes"])
+    page: Document = {"strokes": document["strokes"] + placed.strokes, "corrections": placed.corrections + given}
+    lines = [points_of(stroke) for stroke in page["strokes"]]
+    corrections = Corrections(page)
+    strokes = page["strokes"] = _analysed(page["strokes"], lines, model, reuse)
     for said in corrections.of_type("corners"):
         strokes[said.strokes[0]] = _with_corners(strokes[said.strokes[0]], said.correction)
+    holding = {said.correction["id"] for said in corrections.holding}
 
     result: Document = {key: value for key, value in document.items() if key not in _DERIVED}  # type: ignore[assignment]
-    result |= {"version": FORMAT_VERSION, "model": model.version, "domain": name, "strokes": strokes}
-    result |= {"symbols": [], "problems": []}
+    result |= {"version": FORMAT_VERSION, "model": model.version, "domain": name, "strokes": strokes[:drawn]}
+    result |= {"symbols": [], "problems": [], "diagrams": []}
     if name == SHAPES:
         result["tidy"] = shapes.draw(result)
     elif name == TEXT:
-        _one_label(result, lines, corrections, model)
+        result["symbols"] = _one_label(result, lines[:drawn], model)
+        result["tidy"] = DOMAINS["flowchart"].draw(result)  # which draws a label with no owner as it stands
     else:
-        find_diagram(result, lines, corrections, _choices(name, corrections), model)
-    if corrections.given:
-        result["corrections"] = corrections.reported()
+        found = find_diagrams(page, lines, corrections, None if name == AUTO else name, drawn, model)
+        holding -= found.lapsed
+        result |= {"diagrams": found.diagrams, "symbols": found.symbols, "tidy": found.scene}
+        result["problems"] = [problem for diagram in found.diagrams for problem in diagram["problems"]]
+        if name == AUTO:
+            result["domain"] = max(found.diagrams, key=_area)["domain"] if found.diagrams else next(iter(DOMAINS))
+        if len(found.diagrams) == 1:
+            result = {**result, **meant_by(found.diagrams[0])}
+    if given:
+        result["corrections"] = [{**said, "lapsed": said["id"] not in holding} for said in given]
     return result
+
+
+def run(result: Document, request: Json, diagram: str | None = None) -> Json:
+    """The answer of a result's diagram to a request. Its id may be left out when there is only one."""
+    return run_in(DOMAINS, result, request, diagram)
+
+
+def _area(diagram: Diagram) -> float:
+    size = Rect(*diagram["box"]).size
+    return size.real * size.imag
 
 
 def _analysed(strokes: list[Stroke], lines: list[Points], model: Model, reuse: bool) -> list[Stroke]:
@@ -82,22 +119,12 @@ def _with_corners(stroke: Stroke, correction: Correction) -> Stroke:
     return {**stroke, "corners": corners, "tangents": tangents, "primitives": primitives}
 
 
-def _choices(name: str, corrections: Corrections) -> list[Domain]:
-    if name != AUTO:
-        return [DOMAINS[name]]
-    # A user who has called something a NAND gate has said what the drawing is.
-    fitting = [domain for domain in DOMAINS.values() if corrections.kinds() <= set(domain.kinds)]
-    return fitting or list(DOMAINS.values())
-
-
-def _one_label(result: Document, lines: list[Points], corrections: Corrections, model: Model) -> None:
-    if lines:
-        strokes = list(range(len(lines)))
-        label: Symbol = {"id": f"s{stroke_ids(result)[0]}", "kind": TEXT, "strokes": strokes, "box": bounds(lines)}
-        for said in corrections.of_type("text"):
-            label |= {"text": said.correction["text"], "corrected": True}
-        read_labels([label], ["free"], lines, model.reader, model.cache)
-        label["confidence"] = 1.0 if label.get("corrected") else label["readings"][0]["confidence"]
-        result["symbols"].append(label)
-    # A flowchart of one label is drawn as that label alone.
-    result["tidy"] = DOMAINS["flowchart"].draw(result)
+def _one_label(ink: Document, lines: list[Points], model: Model) -> list[Symbol]:
+    if not lines:
+        return []
+    ids, notation = stroke_ids(ink), DOMAINS["flowchart"]
+    label: Symbol = {"id": f"s{ids[0]}", "kind": TEXT, "strokes": list(range(len(lines))), "box": bounds(lines)}
+    texts: list[Correction] = [{**said.correction, "strokes": ids} for said in Corrections(ink).of_type("text")]
+    typed = amended(notation, {**ink, "symbols": [label]}, texts)
+    [label] = read_labels(typed, lines, notation, [], model.reader, model.cache)
+    return [{**label, "confidence": label["readings"][0]["confidence"]}]

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass
 
-from recognition.domains import DOMAINS
 from recognition.domains.tidy.scene import ink_scene
 from recognition.ink.document import Caption, Document, Scene
 
@@ -48,15 +47,8 @@ class Page:
 
 
 def scene_of(result: Document) -> Scene:
-    """A labelled document is tidied here, and bare ink is shown as it is."""
-    if "tidy" in result:
-        return result["tidy"]
-    domain = DOMAINS.get(result.get("domain", ""))
-    if domain is None or "symbols" not in result:
-        return ink_scene(result)
-    interpreted = result.copy()
-    domain.interpret(interpreted)
-    return domain.draw(interpreted)
+    """Bare ink is shown as it is."""
+    return result["tidy"] if "tidy" in result else ink_scene(result)
 
 
 def page_of(result: Document) -> Page:

@@ -4,7 +4,7 @@ docs/document.md describes it for users. y points down; units and origin are arb
 a stroke is a fraction of its arc length.
 """
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict, cast
 
 FORMAT_VERSION = 1
 
@@ -30,15 +30,45 @@ class Primitive(TypedDict):
     geometry: NotRequired[dict[str, Any]]
 
 
+class Pen(TypedDict, total=False):
+    """How a stroke looks. One of the kind `highlighter` or `note` is always a note."""
+
+    kind: Literal["pen", "highlighter", "note"]
+    colour: str
+    width: float
+
+
 class Stroke(TypedDict):
     x: list[float]
     y: list[float]
     id: NotRequired[str]
     t: NotRequired[list[float]]
     pressure: NotRequired[list[float]]
+    pen: NotRequired[Pen]
     corners: NotRequired[list[float]]
     tangents: NotRequired[list[float]]
     primitives: NotRequired[list[Primitive]]
+
+
+class Placed(TypedDict):
+    """A symbol that was put on the page and not drawn. Its id shares the strokes' namespace.
+
+    A node has a `box`. An arrow or a wire runs from its `source` through its `path` to its `target`,
+    and needs only enough of them to make a line. An end names a placed symbol, or any stroke of a drawn one.
+    """
+
+    id: str
+    kind: str
+    box: NotRequired[Box]
+    text: NotRequired[str]
+    source: NotRequired[str]
+    target: NotRequired[str]
+    source_pin: NotRequired[str]
+    target_pin: NotRequired[str]
+    path: NotRequired[list[XY]]
+    heads: NotRequired[int]
+    dashed: NotRequired[bool]
+    details: NotRequired[dict[str, Any]]
 
 
 class Alternative(TypedDict):
@@ -51,6 +81,23 @@ class Reading(TypedDict):
     confidence: float
 
 
+class OtherEnds(TypedDict):
+    source: NotRequired[str]
+    target: NotRequired[str]
+    confidence: float
+
+
+class OtherOwner(TypedDict):
+    owner: NotRequired[str]
+    confidence: float
+
+
+class OtherStyle(TypedDict):
+    heads: int
+    dashed: bool
+    confidence: float
+
+
 class Span(TypedDict):
     """Part of a stroke that is shared between symbols."""
 
@@ -60,44 +107,47 @@ class Span(TypedDict):
 
 
 class Symbol(TypedDict):
-    """A node, connector or label. `strokes` is empty for a typed label, and may be for a connector with `spans`."""
+    """A node, connector or label. One that is typed or `placed` has no strokes, nor need a connector with `spans`."""
 
     id: str
     kind: str
     strokes: list[int]
+    placed: NotRequired[str]
     spans: NotRequired[list[Span]]
     box: NotRequired[Box]
     confidence: NotRequired[float]
     alternatives: NotRequired[list[Alternative]]
     doubtful: NotRequired[bool]
     corrected: NotRequired[bool]
+    details: NotRequired[dict[str, Any]]
     # Arrows. An end that touches nothing is left out. `path` is the shaft, from tail to head.
     source: NotRequired[str]
     target: NotRequired[str]
     path: NotRequired[list[XY]]
+    heads: NotRequired[int]
+    dashed: NotRequired[bool]
+    other_ends: NotRequired[list[OtherEnds]]
+    other_styles: NotRequired[list[OtherStyle]]
     # Labels. Lines are joined by "\n". `readings` lists the best first, runners-up after it.
     text: NotRequired[str]
     readings: NotRequired[list[Reading]]
     owner: NotRequired[str]
+    other_owners: NotRequired[list[OtherOwner]]
+
+
+CorrectionType = Literal[
+    "symbol", "ends", "text", "owner", "label", "corners", "detail", "junction", "diagram", "note", "setting"
+]
 
 
 class Correction(TypedDict):
-    """What a user said about some ink. It names stroke ids; a stroke with no id is named by its index.
+    """What a user said about some ink; docs/document.md has each type. Of two that conflict, the later holds.
 
-    | type      | says                                                                               |
-    |-----------|------------------------------------------------------------------------------------|
-    | `symbol`  | `strokes` are exactly one symbol of `kind` (`text` is a label, `other` a note)     |
-    | `ends`    | the arrow with `strokes` runs from the node with `source` to the one with `target` |
-    | `text`    | the label with `strokes` reads `text`                                              |
-    | `owner`   | the label with `strokes` belongs to the symbol with the strokes `owner`            |
-    | `label`   | a typed `text` belongs to the symbol with `strokes` or, with none, stands `at`     |
-    | `corners` | the one stroke in `strokes` has these `corners`, `tangents` and `primitives`       |
-
-    Of two that conflict the later holds. A result marks as `lapsed` those whose ink is gone.
+    It names strokes and placed symbols by id, and a stroke with no id by its index.
     """
 
     id: str
-    type: Literal["symbol", "ends", "text", "owner", "label", "corners"]
+    type: CorrectionType
     strokes: list[str]
     kind: NotRequired[str]
     source: NotRequired[list[str]]
@@ -108,6 +158,12 @@ class Correction(TypedDict):
     corners: NotRequired[list[float]]
     tangents: NotRequired[list[float]]
     primitives: NotRequired[list[Primitive]]
+    name: NotRequired[str]
+    value: NotRequired[Any]
+    positions: NotRequired[list[float]]
+    joined: NotRequired[bool]
+    domain: NotRequired[str]
+    apart: NotRequired[list[str]]
     lapsed: NotRequired[bool]
 
 
@@ -115,6 +171,24 @@ class Problem(TypedDict):
     message: str
     symbols: list[str]
     at: NotRequired[XY]
+
+
+class Answer(TypedDict):
+    """To give this answer is to add its `corrections` to the document."""
+
+    title: str
+    confidence: float
+    corrections: list[Correction]
+
+
+class Question(TypedDict):
+    """A doubt about what a diagram means. The first answer is how it is read now."""
+
+    id: str
+    message: str
+    at: XY
+    symbols: list[str]
+    answers: list[Answer]
 
 
 class Logic(TypedDict):
@@ -131,6 +205,8 @@ class Figure(TypedDict):
     d: str
     fill: Literal["none", "paper", "ink"]
     net: NotRequired[str]
+    dashed: NotRequired[bool]
+    pen: NotRequired[Pen]
 
 
 class Caption(TypedDict):
@@ -144,17 +220,45 @@ class Caption(TypedDict):
     doubtful: NotRequired[bool]
 
 
-class Scene(TypedDict):
-    """The tidy drawing as a display list, so that the page and every picture format draw the same."""
-
+class Extent(TypedDict):
     box: Box
     line_width: float
+
+
+class Scene(Extent):
+    """The tidy drawing as a display list, so that the page and every picture format draw the same."""
+
     figures: list[Figure]
     captions: list[Caption]
 
 
-class Document(TypedDict):
+class Meant(TypedDict, total=False):
+    """What a diagram means, under the keys of its notation. It names symbols by id, and never strokes."""
+
+    automaton: dict[str, Any]
+    circuit: dict[str, Any]
+    logic: Logic
+    program: dict[str, Any]
+
+
+class Diagram(Meant):
+    """One diagram of a page. `domain` is its notation and `type` its meaning."""
+
+    id: str
+    domain: str
+    type: str
+    name: NotRequired[str]
+    box: Box
+    symbols: list[str]
+    sure: bool
+    problems: list[Problem]
+    questions: list[Question]
+    tidy: Extent
+
+
+class Document(Meant):
     strokes: list[Stroke]
+    placed: NotRequired[list[Placed]]
     domain: NotRequired[str]
     version: NotRequired[int]
     id: NotRequired[str]
@@ -163,9 +267,7 @@ class Document(TypedDict):
     corrections: NotRequired[list[Correction]]
     symbols: NotRequired[list[Symbol]]
     problems: NotRequired[list[Problem]]
-    logic: NotRequired[Logic]
-    circuit: NotRequired[dict[str, Any]]
-    automaton: NotRequired[dict[str, Any]]
+    diagrams: NotRequired[list[Diagram]]
     tidy: NotRequired[Scene]
     model: NotRequired[str]
     left_out: NotRequired[list[str]]
@@ -174,3 +276,8 @@ class Document(TypedDict):
 def stroke_ids(document: Document) -> list[str]:
     """The names by which corrections know the strokes."""
     return [stroke.get("id", str(index)) for index, stroke in enumerate(document["strokes"])]
+
+
+def meant_by(holder: Meant) -> Meant:
+    """Only the keys that say what it means."""
+    return cast(Meant, {key: value for key, value in holder.items() if key in Meant.__optional_keys__})

@@ -4,6 +4,7 @@ Each `clean` function returns a new object or raises `InkError`; arrays are shar
 Keys that it does not know are kept, and a null stands for a missing key.
 """
 
+import json
 import math
 import re
 import unicodedata
@@ -12,10 +13,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, cast
 
-from recognition.ink.document import Correction, Document, InkError, Stroke, stroke_ids
+from recognition.ink.document import Correction, Document, InkError, Placed, Stroke, stroke_ids
 
 MAX_STROKES = 10_000
-"""In a drawing."""
+"""In a drawing. A placed symbol counts as one."""
 MAX_POINTS = 20_000
 """In a stroke."""
 MAX_UPLOAD_BYTES = 25 * 2**20
@@ -28,8 +29,12 @@ MAX_SYMBOLS = 20_000
 """In a drawing: every stroke by itself, and as many typed labels."""
 MAX_CORRECTIONS = 40_000
 """In a drawing: enough to say what each symbol is and what it is joined to."""
+MAX_BENDS = 200
+"""Points in the path of a placed arrow or wire."""
 MAX_TEXT = 1_000
 """Characters in a label."""
+MAX_DETAIL = 4_000
+"""Characters of JSON in the value of a detail or a setting, and in the details of a symbol."""
 MAX_NAME = 100
 """Characters in an id, a kind or a domain."""
 MAX_COORDINATE = 1e12
@@ -47,6 +52,11 @@ _NEEDED = {
     "owner": (),
     "label": ("text",),
     "corners": ("corners",),
+    "detail": ("name", "value"),
+    "junction": ("positions", "joined"),
+    "diagram": (),
+    "note": (),
+    "setting": ("name", "value"),
 }
 """The types of correction, and the keys that each must have besides its id."""
 
@@ -56,7 +66,9 @@ Check = Callable[[Any, str], Any]
 def clean(value: object) -> Document:
     """A whole document. Its domain and its symbols' kinds may be any name: the pipeline knows which exist."""
     document = _fields(value, "The document", _DOCUMENT, ("strokes",))
-    _unique(stroke_ids(cast(Document, document)), "strokes")
+    placed = [symbol["id"] for symbol in document.get("placed", ())]
+    check_count(len(document["strokes"]) + len(placed), MAX_STROKES, "strokes and placed symbols", "The drawing")
+    _unique(stroke_ids(cast(Document, document)) + placed, "strokes or placed symbols" if placed else "strokes")
     _unique([correction["id"] for correction in document.get("corrections", ())], "corrections")
     _check_references(document.get("symbols", []), len(document["strokes"]))
     return cast(Document, document)
@@ -85,7 +97,19 @@ def clean_correction(value: object, what: str = "The correction") -> Correction:
         raise InkError(f"{what} names no strokes" + (' and has no "at".' if kind == "label" else "."))
     if kind == "corners" and len(correction["strokes"]) != 1:
         raise InkError(f"{what} sets corners, so it must name exactly one stroke.")
+    if kind == "junction" and not len(correction["strokes"]) == len(correction["positions"]) == 2:
+        raise InkError(f"{what} is a junction, so it must name two strokes and a position on each.")
+    if kind == "detail" and (check := _ARROW_STYLE.get(correction["name"])):
+        check(correction["value"], f"{what}'s value")
     return cast(Correction, correction)
+
+
+def clean_placed(value: object, what: str = "The placed symbol") -> Placed:
+    """Its kind may be any name: the pipeline knows which exist."""
+    placed = _fields(value, what, _PLACED, ("id", "kind"))
+    if "box" not in placed and not placed.keys() & {"source", "target"} and len(placed.get("path", ())) < 2:
+        raise InkError(f'{what} has no place. Give it a "box", a "source", a "target" or a "path" of two points.')
+    return cast(Placed, placed)
 
 
 def check_count(count: int, limit: int, things: str, where: str) -> None:
@@ -178,6 +202,43 @@ def _tuple(size: int) -> Check:
     return check
 
 
+def _box(value: object, what: str) -> list[float]:
+    left, top, right, bottom = box = _tuple(4)(value, what)
+    if left > right or top > bottom:
+        raise InkError(f"{what} must be left, top, right and bottom, in that order.")
+    return cast(list[float], box)
+
+
+def _one_of(*allowed: object) -> Check:
+    def check(value: object, what: str) -> object:
+        if not any(type(value) is type(each) and value == each for each in allowed):
+            raise InkError(f"{what} must be one of {json.dumps(allowed)[1:-1]}, not {_describe(value)}.")
+        return value
+
+    return check
+
+
+def _colour(value: object, what: str) -> str:
+    if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value):
+        raise InkError(f"{what} must be a colour such as #1f6feb, not {_describe(value)}.")
+    return value
+
+
+def _width(value: object, what: str) -> float:
+    if (width := _number(value, what)) <= 0:
+        raise InkError(f"{what} must be more than 0.")
+    return width
+
+
+def _small(value: object, what: str) -> Any:
+    check_count(len(json.dumps(_plain(value, what), ensure_ascii=False)), MAX_DETAIL, "characters", what)
+    return value
+
+
+def _details(value: object, what: str) -> Any:
+    return _small(_fields(value, what, {}, ()), what)
+
+
 def _each(check: Check, limit: int = MAX_POINTS) -> Check:
     return lambda value, what: [check(item, what) for item in _list(value, what, limit, "items")]
 
@@ -185,7 +246,9 @@ def _each(check: Check, limit: int = MAX_POINTS) -> Check:
 def _numbered(check: Check, thing: str, limit: int) -> Check:
     def every(value: object, what: str) -> list[Any]:
         check_count(len(value) if isinstance(value, list) else 0, limit, f"{thing}s", "The drawing")
-        return [check(item, f"{thing.title()} {place}") for place, item in enumerate(_list(value, what, limit, thing))]
+        return [
+            check(item, f"{thing.capitalize()} {place}") for place, item in enumerate(_list(value, what, limit, thing))
+        ]
 
     return every
 
@@ -273,12 +336,16 @@ _SEGMENTS: dict[str, Check] = {
     "tangents": _each(_fraction),
     "primitives": _each(_stretch({"kind": _name})),
 }
+_FLAG = _one_of(True, False)
+_ARROW_STYLE: dict[str, Check] = {"heads": _one_of(0, 1, 2), "dashed": _FLAG}
+_PEN: dict[str, Check] = {"kind": _one_of("pen", "highlighter", "note"), "colour": _colour, "width": _width}
 _STROKE: dict[str, Check] = {
     "id": _name,
     "x": _numbers,
     "y": _numbers,
     "t": lambda value, what: _numbers(value, what, MAX_TIME),
     "pressure": _numbers,
+    "pen": lambda value, what: {key: item for key, item in _fields(value, what, _PEN, ()).items() if key in _PEN},
     **_SEGMENTS,
 }
 _READING: dict[str, Check] = {"text": _label, "confidence": _number}
@@ -290,10 +357,23 @@ _SYMBOL: dict[str, Check] = {
     "path": _each(_tuple(2)),
     "readings": _each(lambda item, what: _fields(item, what, _READING, tuple(_READING))),
     "text": _label,
+    "details": _details,
+    **_ARROW_STYLE,
+}
+_PLACED: dict[str, Check] = {
+    **dict.fromkeys(("id", "kind", "source", "target", "source_pin", "target_pin"), _name),
+    "box": _box,
+    "path": _each(_tuple(2), MAX_BENDS),
+    "text": _label,
+    "details": _details,
+    **_ARROW_STYLE,
 }
 _CORRECTION: dict[str, Check] = {
-    **dict.fromkeys(("id", "type", "kind"), _name),
-    **dict.fromkeys(("strokes", "source", "target", "owner"), _each(_name, MAX_STROKES)),
+    **dict.fromkeys(("id", "type", "kind", "name", "domain"), _name),
+    **dict.fromkeys(("strokes", "source", "target", "owner", "apart"), _each(_name, MAX_STROKES)),
+    "value": _small,
+    "positions": _each(_fraction, 2),
+    "joined": _FLAG,
     "text": _label,
     "at": _tuple(2),
     **_SEGMENTS,
@@ -304,6 +384,7 @@ _DOCUMENT: dict[str, Check] = {
     "symbols": _numbered(
         lambda item, what: _fields(item, what, _SYMBOL, ("id", "kind", "strokes")), "symbol", MAX_SYMBOLS
     ),
+    "placed": _numbered(clean_placed, "placed symbol", MAX_STROKES),
     "corrections": _numbered(clean_correction, "correction", MAX_CORRECTIONS),
     "left_out": _each(_text),
 }

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import qr
 from scipy.special import expit, logit
 
-from recognition.sketrack.constraints import Group
+from recognition.ink.corrections import Group
 from recognition.sketrack.opinion import Affinity
 from recognition.sketrack.settings import Settings
 

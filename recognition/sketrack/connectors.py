@@ -8,9 +8,10 @@ from itertools import product
 import numpy as np
 from scipy.special import log_expit
 
-from recognition.domains.base import Domain
+from recognition.domains.base import Notation
+from recognition.ink.corrections import Group
 from recognition.sketrack.arrowheads import HEADLESS, Course, follow
-from recognition.sketrack.constraints import Ends, Group
+from recognition.sketrack.constraints import Ends
 from recognition.sketrack.encoder import JOINS, SOURCE, TARGET
 from recognition.sketrack.neighbours import Samples
 from recognition.sketrack.opinion import Opinion, pooled_chance
@@ -48,7 +49,7 @@ class ConnectorDetector:
         opinion: Opinion,
         groups: list[Group],
         settled: dict[int, bool],
-        domain: Domain,
+        domain: Notation,
         settings: Settings,
     ) -> None:
         self.opinion, self.domain, self.settings = opinion, domain, settings

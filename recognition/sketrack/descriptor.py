@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from recognition.ink.corrections import Group
 from recognition.ink.document import Stroke
 from recognition.ink.geometry import Floats
-from recognition.sketrack.constraints import Group
 from recognition.sketrack.neighbours import Samples
 from recognition.sketrack.opinion import SUREST, Opinion
 

@@ -12,12 +12,13 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import logit
 
-from recognition.domains.base import Domain
+from recognition.domains.base import Notation
+from recognition.ink.corrections import Group
 from recognition.ink.document import OTHER, TEXT
 from recognition.ink.geometry import Floats
 from recognition.sketrack.clustering import greedy_groups, spectral_candidates
 from recognition.sketrack.connectors import ConnectorDetector
-from recognition.sketrack.constraints import Constraints, Group
+from recognition.sketrack.constraints import Constraints
 from recognition.sketrack.descriptor import describe
 from recognition.sketrack.maxsum import Hypothesis, Overlaps
 from recognition.sketrack.msvm import Msvm
@@ -42,7 +43,7 @@ def _score(hypothesis: Hypothesis) -> float:
 
 class Scorer:
     def __init__(
-        self, samples: Samples, opinion: Opinion, domain: Domain, constraints: Constraints, settings: Settings
+        self, samples: Samples, opinion: Opinion, domain: Notation, constraints: Constraints, settings: Settings
     ) -> None:
         self.samples, self.opinion, self.domain, self.settings = samples, opinion, domain, settings
         self.constraints = constraints

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from recognition.domains.base import Domain
+from recognition.domains.base import Notation
+from recognition.ink.corrections import Group
 from recognition.sketrack.clustering import greedy_groups, weakest_link
-from recognition.sketrack.constraints import Group
 from recognition.sketrack.encoder import OWNER
 from recognition.sketrack.maxsum import Hypothesis
 from recognition.sketrack.neighbours import Samples
@@ -29,7 +29,7 @@ def find_blocks(
     symbols: list[Hypothesis],
     samples: Samples,
     opinion: Opinion,
-    domain: Domain,
+    domain: Notation,
     settings: Settings,
 ) -> list[Block]:
     """`letters` are the strokes of text to be grouped, and `fixed` the blocks that a user has settled."""

@@ -9,10 +9,10 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from recognition.ink.corrections import Group
 from recognition.ink.geometry import Floats
 from recognition.sketrack import lion
 from recognition.sketrack.arrowheads import Line
-from recognition.sketrack.constraints import Group
 
 Overlaps = dict[tuple[int, int], float]
 """The cost of choosing both of two hypotheses (eq. 15)."""

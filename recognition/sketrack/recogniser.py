@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from recognition.domains.base import Domain
+from recognition.domains.base import Notation
 from recognition.ink.document import TEXT, Stroke, Symbol
 from recognition.ink.geometry import Points
 from recognition.sketrack.constraints import Constraints
@@ -48,15 +48,17 @@ class Recogniser:
         encoder = Encoder.load(folder / ENCODER_FILE, device)
         return cls(encoder, {domain: Msvm.load(folder / msvm_file(domain)) for domain in encoder.domains})
 
-    def study(self, strokes: list[Stroke], lines: list[Points], ids: list[str], domains: list[Domain]) -> Drawing:
+    def study(self, strokes: list[Stroke], lines: list[Points], ids: list[str], domains: list[Notation]) -> Drawing:
         """Encode the strokes, and choose among `domains`."""
         pieces = whole_strokes(strokes, lines)
         samples = normalise(pieces.samples)
         return Drawing(strokes, lines, ids, pieces, samples, consult(self.encoder, samples, [d.name for d in domains]))
 
-    def find_symbols(self, drawing: Drawing, domain: Domain, constraints: Constraints) -> list[Symbol]:
+    def find_symbols(self, drawing: Drawing, domain: Notation, constraints: Constraints) -> list[Symbol]:
         """Every stroke ends in exactly one symbol. Labels have owners, and are not read yet."""
         pieces, samples, opinion = drawing.pieces, drawing.samples, drawing.opinion
+        told = {group: domain.seen_as(kind, opinion.names) for group, kind in constraints.symbols.items()}
+        domain, constraints = domain.only(opinion.names), replace(constraints, symbols=told)
         if cuts := find_cuts(samples, opinion, drawing.strokes, constraints.strokes(), self.settings.least_split):
             pieces = cut_strokes(pieces, drawing.strokes, drawing.lines, cuts)
             samples, constraints = normalise(pieces.samples), renumber(constraints, pieces)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from recognition.ink.corrections import Group
 from recognition.ink.document import Span, Stroke
 from recognition.ink.geometry import Floats, Points, at_fractions, cut
-from recognition.sketrack.constraints import Constraints, Ends, Group
+from recognition.sketrack.constraints import Constraints, Ends
 from recognition.sketrack.descriptor import summarise
 from recognition.sketrack.neighbours import PLACES, Samples, sample
 from recognition.sketrack.opinion import Opinion

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from recognition.ink.corrections import Group
 from recognition.ink.document import Symbol
 from recognition.ink.geometry import Points, bounds, cut
-from recognition.sketrack.constraints import Group
 from recognition.sketrack.labels import Block
 from recognition.sketrack.maxsum import Hypothesis
 from recognition.sketrack.neighbours import frame

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from recognition.domains.circuit import DOMAIN
+from recognition.domains.circuit import NOTATION
 from recognition.domains.circuit.netlist import FAMILY, INVERTING
 from recognition.domains.circuit.outlines import polylines
+from recognition.domains.diagrams import as_one_diagram
 
 
 class Bench:
@@ -64,10 +65,7 @@ class Bench:
 
 
 def interpreted(document):
-    result = {key: value for key, value in document.items() if key != "logic"}
-    DOMAIN.interpret(result)
-    result["tidy"] = DOMAIN.draw(result)
-    return result
+    return as_one_diagram(NOTATION, document)
 
 
 def latch():

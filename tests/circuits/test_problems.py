@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recognition.domains.circuit import DOMAIN, run
+from recognition.domains.circuit import NOTATION, run
 from recognition.ink.document import InkError
 from recognition.training.compose import synthetic
 from tests.circuits.bench import Bench, interpreted
@@ -135,7 +135,7 @@ def test_a_circuit_can_be_interpreted_after_every_symbol(seed):
 
 places = st.builds(complex, st.integers(-6, 6).map(lambda n: 25 * n), st.integers(-4, 4).map(lambda n: 25 * n))
 marks = st.tuples(
-    st.sampled_from([*DOMAIN.kinds, "wire", "wire", "wire", "text"]),
+    st.sampled_from([*NOTATION.kinds, "wire", "wire", "wire", "text"]),
     st.lists(st.lists(places, min_size=1, max_size=5), min_size=1, max_size=2),
     st.sampled_from([{}, *({"text": text} for text in ("", "a", "a'", "b", "ab", "1", "=", "a\nb"))]),
 )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from recognition.domains import DOMAINS
+from recognition.domains.diagrams import as_one_diagram
 
 
 class Sketch:
@@ -38,10 +39,7 @@ class Sketch:
         return name
 
     def result(self):
-        result, domain = dict(self.document), DOMAINS[self.document["domain"]]
-        domain.interpret(result)
-        result["tidy"] = domain.draw(result)
-        return result
+        return as_one_diagram(DOMAINS[self.document["domain"]], self.document)
 
 
 def arc(start, end, bulge):

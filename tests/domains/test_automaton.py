@@ -90,10 +90,11 @@ def test_a_title_and_a_note_spoil_nothing():
 
 def test_a_doubtful_label_puts_a_caution_on_the_answer():
     sketch = sketches.automaton()
-    sketch.document["symbols"][1]["doubtful"] = True
+    name, label = sketch.document["symbols"][1], sketch.document["symbols"][-1]
+    name["readings"] = [{"text": "q0", "confidence": 0.6}, {"text": "q6", "confidence": 0.4}]
     assert "caution" not in run(sketch.result(), {"word": "b"}), "a state's name changes no answer"
-    sketch.document["symbols"][-1]["doubtful"] = True
-    assert "1 doubtful symbol" in run(sketch.result(), {"word": "b"})["caution"]
+    label["readings"] = [{"text": "b", "confidence": 0.6}, {"text": "6", "confidence": 0.4}]
+    assert "“b” or “6”?" in run(sketch.result(), {"word": "b"})["caution"]
 
 
 def test_stepping_lights_the_live_states_and_the_arrows_taken():

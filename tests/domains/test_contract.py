@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from recognition.domains import DOMAINS
 from recognition.domains.base import Role
+from recognition.domains.diagrams import as_one_diagram
 from recognition.training.compose.synthetic import drawing
 from tests.domains.strategies import labelled
 
@@ -22,9 +23,9 @@ every_domain = pytest.mark.parametrize("domain", DOMAINS.values(), ids=list(DOMA
 
 
 def finished(domain, document):
-    result = copy.deepcopy(document)
-    domain.interpret(result)
-    result["tidy"] = domain.draw(result)
+    before = copy.deepcopy(document)
+    result = as_one_diagram(domain, document)
+    assert document == before
     return result
 
 

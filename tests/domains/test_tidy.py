@@ -51,7 +51,7 @@ def test_nearly_equal_nodes_match_and_a_large_one_stays_large():
     assert abs(parts[large].size) > 2 * abs(parts[a].size)
 
 
-@pytest.mark.parametrize("kind", flowchart.DOMAIN.nodes)
+@pytest.mark.parametrize("kind", flowchart.NOTATION.nodes)
 @pytest.mark.parametrize("text", ["total = total + price * count", "one\ntwo\nthree", "W" * 30, "word " * 40])
 def test_a_label_fits_inside_its_node(kind, text):
     sketch = Sketch("flowchart")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from recognition.ctpd.fit import fit_stroke
 from recognition.domains import DOMAINS
+from recognition.domains.diagrams import as_one_diagram
 from recognition.formats import EXPORTS, export, exports_for, read
 from recognition.ink.document import InkError
 from recognition.ink.geometry import points_of
@@ -26,11 +27,9 @@ every_pair = pytest.mark.parametrize("format, domain", PAIRS)
 
 
 def finished(document):
-    domain = DOMAINS[document["domain"]]
-    domain.interpret(document)
     for stroke in document["strokes"]:
         stroke |= {"corners": [], "tangents": [], "primitives": fit_stroke(points_of(stroke), [], [], ["line"])}
-    return {**document, "tidy": domain.draw(document)}
+    return as_one_diagram(DOMAINS[document["domain"]], document)
 
 
 @functools.cache

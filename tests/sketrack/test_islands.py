@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from recognition import recognize
+from recognition.board.islands import SMALL_BOARD, find_islands
 from recognition.ink.cache import Cache
 from recognition.ink.geometry import at_fractions, points_of
-from recognition.islands import SMALL_BOARD, find_islands
 from recognition.model import shipped_model
 from recognition.sketrack.neighbours import PLACES, sample
 from recognition.sketrack.recogniser import Recogniser

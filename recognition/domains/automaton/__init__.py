@@ -1,35 +1,55 @@
 """Finite automata: what a drawing means, and running it."""
 
-from recognition.domains.automaton.meaning import ARROWS, interpret
-from recognition.domains.automaton.running import run
-from recognition.domains.base import Domain, Role
+import numpy as np
+
+from recognition.domains.automaton import running
+from recognition.domains.automaton.meaning import ARROWS, interpret, same
+from recognition.domains.base import Json, Kind, Meaning, Notation
+from recognition.domains.diagrams import run_in
 from recognition.domains.tidy.layout import lay_out
 from recognition.domains.tidy.parts import Style
 from recognition.domains.tidy.scene import scene_of
-from recognition.ink.document import Document, Scene, Symbol
+from recognition.ink.document import Document, Scene
+from recognition.ink.plane import Polyline, stretched
 
-__all__ = ["DOMAIN", "STYLE", "run"]
+__all__ = ["NOTATION", "STYLE", "run"]
 
 STYLE = Style(shapes={"state": "circle", "final_state": "double_circle"}, arrows=ARROWS, elbows=False)
-_ROLES: dict[str, Role] = {"state": "state", "final_state": "state", "arrow": "transition"}
 
 
-def role(owner: Symbol | None) -> Role:
-    return _ROLES.get(owner["kind"], "free") if owner else "free"
+def _rings(size: complex, *shares: float) -> list[Polyline]:
+    circle = np.exp(1j * np.linspace(0, 2 * np.pi, 33))
+    return [(stretched(circle * share / 2, size) + size / 2).tolist() for share in shares]
 
 
 def draw(result: Document) -> Scene:
     return scene_of(lay_out(result, STYLE))
 
 
-DOMAIN = Domain(
+NOTATION = Notation(
     name="automaton",
-    nodes=tuple(STYLE.shapes),
-    arrows=ARROWS,
-    sourceless=("initial_arrow",),
-    labelled=(*STYLE.shapes, *ARROWS),
-    loops=True,
-    role=role,
-    interpret=interpret,
+    title="Automaton",
+    table=(
+        Kind("state", "State", outline=lambda size: _rings(size, 1), size=64 + 64j, role="state"),
+        Kind(
+            "final_state",
+            "Final state",
+            tone="green",
+            outline=lambda size: _rings(size, 1, 0.84),
+            size=64 + 64j,
+            role="state",
+        ),
+        Kind("arrow", "Arrow", "arrow", "slate", role="transition"),
+        Kind("initial_arrow", "Start arrow", "arrow", "orange", role="free", sourceless=True),
+    ),
+    meanings={
+        "finite": Meaning("finite", "Finite automaton", interpret, same=same, run=running.run, panel="automaton")
+    },
     draw=draw,
+    loops=True,
 )
+
+
+def run(result: Document, request: Json, diagram: str | None = None) -> Json:
+    """Runs the result's automaton, or the one with the id `diagram`. docs/automata.md has the requests."""
+    return run_in({NOTATION.name: NOTATION}, result, request, diagram)

@@ -5,8 +5,9 @@ from itertools import count
 from typing import Any, TypedDict, cast
 
 from recognition.domains.automaton.alphabet import ANY, EMPTY, split_label, unclear
+from recognition.domains.base import Interpretation
 from recognition.domains.graph import graph_problems, labels_by_owner, problem, text_of
-from recognition.ink.document import OTHER, TEXT, Document, InkError, Problem, Symbol
+from recognition.ink.document import Diagram, Document, InkError, Meant, Problem, Symbol
 
 STATES = ("state", "final_state")
 ARROWS = ("arrow", "initial_arrow")
@@ -42,11 +43,9 @@ class Automaton(TypedDict):
     complete: bool | None
     choices: list[Problem]
     """Each reason why it is not deterministic."""
-    doubts: list[str]
-    """The symbols that the meaning rests on and the recogniser is unsure of."""
 
 
-def interpret(result: Document) -> None:
+def interpret(result: Document) -> Interpretation:
     symbols, labels = result.get("symbols", []), labels_by_owner(result)
     states = _states(symbols, labels)
     transitions, label_problems = _transitions(result, labels, {state["id"] for state in states})
@@ -62,7 +61,6 @@ def interpret(result: Document) -> None:
         arrows = [symbol for symbol in symbols if symbol["kind"] == "initial_arrow"]
         problems.append(problem(result, f"There are {len(initial)} initial states. Keep one initial arrow.", arrows))
     known = bool(states) and not spoiling and len(initial) <= 1
-    counted = {symbol["id"] for symbol in symbols if symbol["kind"] == "arrow"}
     automaton: Automaton = {
         "states": states,
         "transitions": transitions,
@@ -71,23 +69,23 @@ def interpret(result: Document) -> None:
         "deterministic": not choices if known else None,
         "complete": moves == len(states) * len(alphabet) if known else None,
         "choices": choices if known else [],
-        "doubts": [
-            symbol["id"]
-            for symbol in symbols
-            if symbol.get("doubtful") and (symbol["kind"] not in (TEXT, OTHER) or symbol.get("owner") in counted)
-        ],
     }
-    result["problems"] = problems
-    result["automaton"] = cast(dict[str, Any], automaton)
+    return Interpretation({"automaton": cast(dict[str, Any], automaton)}, problems)
 
 
-def meaning_of(result: Document, purpose: str, tolerated: tuple[str, ...] = ()) -> Automaton:
+def same(first: Meant, second: Meant) -> bool:
+    def behaviour(meant: Meant) -> object:
+        automaton = cast(Automaton, meant["automaton"])
+        moves = {(t["source"], symbol, t["target"]) for t in automaton["transitions"] for symbol in t["symbols"]}
+        return moves, [(state["id"], state["initial"], state["final"]) for state in automaton["states"]]
+
+    return behaviour(first) == behaviour(second)
+
+
+def meaning_of(result: Document | Diagram, purpose: str, tolerated: tuple[str, ...] = ()) -> Automaton:
     """The automaton, unless it has a problem other than those `tolerated`. `purpose` ends "cannot be ..."."""
     if "automaton" not in result:
-        if "symbols" not in result or result.get("domain") != "automaton":
-            raise InkError("This drawing has not been recognised as an automaton.")
-        result = result.copy()
-        interpret(result)
+        raise InkError("This drawing has not been recognised as an automaton.")
     automaton = cast(Automaton, result["automaton"])
     if not automaton["states"]:
         raise InkError(f"The automaton cannot be {purpose} yet. It has no states.")

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, cast
 from recognition.domains.automaton import expression
 from recognition.domains.automaton.alphabet import EMPTY, join_word, split_word
 from recognition.domains.automaton.meaning import Automaton, Transition, meaning_of
-from recognition.ink.document import Document, InkError
+from recognition.domains.base import Board
+from recognition.ink.document import Diagram, InkError
 from recognition.ink.validate import check_count
 
 # automata-lib brings in networkx, so it is imported on the first run and not by every process.
@@ -38,17 +39,14 @@ class _Budget:
             raise InkError(f"{self.task} would take more than the limit of {MAX_WORK:,} steps, so there is no answer.")
 
 
-def run(result: Document, request: dict[str, Any]) -> dict[str, Any]:
+def run(diagram: Diagram, request: dict[str, Any], board: Board) -> dict[str, Any]:
     """Answers {"word"}, {"words"} or {"regex"}, as docs/automata.md describes. Raises `InkError` if it cannot."""
     asked = [key for key in ("word", "words", "regex") if isinstance(request, dict) and key in request]
     if len(asked) != 1:
         raise InkError('Ask an automaton for exactly one of "word", "words" and "regex".')
-    automaton = meaning_of(result, "run")
+    automaton = meaning_of(diagram, "run")
     check_count(len(automaton["states"]), MAX_STATES, "states", "The automaton to run")
-    answer = {"word": _step, "words": _test, "regex": _compare}[asked[0]](automaton, request[asked[0]])
-    if doubts := len(automaton["doubts"]):
-        answer["caution"] = f"This rests on {doubts} doubtful symbol{'s' * (doubts > 1)}. Check the marked ink."
-    return answer
+    return {"word": _step, "words": _test, "regex": _compare}[asked[0]](automaton, request[asked[0]])
 
 
 def _machine(automaton: Automaton) -> "NFA":

@@ -4,20 +4,35 @@
 `meaning` adds its logic and problems to the result. docs/circuits.md describes the rules.
 """
 
-from recognition.domains.base import Domain
-from recognition.domains.circuit.meaning import interpret
+from recognition.domains.base import Json, Kind, Meaning, Notation
+from recognition.domains.circuit import running
+from recognition.domains.circuit.meaning import interpret, same
 from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
-from recognition.domains.circuit.running import run
 from recognition.domains.circuit.tidy import draw
+from recognition.domains.diagrams import run_in
+from recognition.ink.document import Document
 
-DOMAIN = Domain(
+__all__ = ["NOTATION", "run"]
+
+_TONES = {"nand": "teal", "or": "orange", "nor": "pink", "xor": "purple", "xnor": "purple", "not": "pink"}
+
+NOTATION = Notation(
     name="circuit",
-    nodes=(*GATES, BUBBLE, PIN),
-    wires=(WIRE,),
-    labelled=(PIN,),
-    role=lambda owner: "port",
-    interpret=interpret,
+    title="Circuit",
+    table=(
+        *(Kind(name, name.upper(), tone=_TONES.get(name, "blue"), size=64 + 56j) for name in GATES),
+        Kind(BUBBLE, "Bubble", tone="pink", size=12 + 12j),
+        Kind(PIN, "Port", tone="teal", size=32 + 32j, role="port"),
+        Kind("block", "Unknown block", tone="slate", size=80 + 96j),
+        Kind("multiplexer", "Multiplexer", tone="teal", size=48 + 96j),
+        Kind(WIRE, "Wire", "wire", "slate"),
+    ),
+    meanings={"logic": Meaning("logic", "Logic circuit", interpret, same=same, run=running.run, panel="circuit")},
     draw=draw,
+    free_role="port",
 )
 
-__all__ = ["DOMAIN", "run"]
+
+def run(result: Document, request: Json, diagram: str | None = None) -> Json:
+    """Runs the result's circuit, or the one with the id `diagram`. docs/circuits.md has the requests."""
+    return run_in({NOTATION.name: NOTATION}, result, request, diagram)

@@ -2,18 +2,20 @@
 
 from typing import Any, cast
 
+from recognition.domains.base import Interpretation
 from recognition.domains.circuit import doubts, logic, names
 from recognition.domains.circuit.layout import measure
 from recognition.domains.circuit.netlist import Circuit
 from recognition.domains.circuit.ports import Ports, name_nets
 from recognition.domains.circuit.tracing import trace
 from recognition.domains.circuit.wiring import Wiring
-from recognition.ink.document import Document
+from recognition.ink.document import Document, Meant
 
 
-def interpret(result: Document) -> None:
-    """Add `circuit` and `problems`, and `logic` if any output has a truth table. Port names get their `owner`."""
-    layout = measure(result)
+def interpret(sketch: Document) -> Interpretation:
+    """The `circuit`, and `logic` if any output has a truth table. Port names get their `owner`."""
+    symbols = [symbol.copy() for symbol in sketch["symbols"]]
+    layout = measure({**sketch, "symbols": symbols})
     wiring = Wiring(trace(layout))
     wiring.turn_bubbles()
     tags = name_nets(wiring)
@@ -48,11 +50,14 @@ def interpret(result: Document) -> None:
         port["formula"] = None if port["held"] else formulas.get(port["net"])
     circuit["no_table"] = _why_no_table(circuit)
 
-    result["circuit"] = cast(dict[str, Any], circuit)
-    result["problems"] = [*result.get("problems", []), *wiring.problems]
-    result.pop("logic", None)
+    meant: Meant = {"circuit": cast(dict[str, Any], circuit)}
     if len(circuit["inputs"]) <= logic.MOST_TABLE_INPUTS and (tables := logic.truth_tables(circuit)):
-        result["logic"] = {"inputs": [port["name"] for port in circuit["inputs"]], "outputs": tables}
+        meant["logic"] = {"inputs": [port["name"] for port in circuit["inputs"]], "outputs": tables}
+    return Interpretation(meant, wiring.problems, symbols)
+
+
+def same(first: Meant, second: Meant) -> bool:
+    return first.get("logic") == second.get("logic")
 
 
 def _why_no_table(circuit: Circuit) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NotRequired, TypedDict, cast
 
-from recognition.ink.document import XY, Document, InkError
+from recognition.ink.document import XY, Document, InkError, Meant
 
 GATES = ("and", "or", "not", "nand", "nor", "xor", "xnor")
 BUBBLE, PIN, WIRE = "bubble", "pin", "wire"
@@ -108,7 +108,7 @@ class Circuit(TypedDict):
     """The size of a typical gate."""
 
 
-def circuit_of(result: Document) -> Circuit:
+def circuit_of(result: Meant) -> Circuit:
     if "circuit" not in result:
         raise InkError("This drawing is not a recognised circuit.")
     return cast(Circuit, result["circuit"])

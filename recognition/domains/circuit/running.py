@@ -2,17 +2,18 @@
 
 from typing import Any
 
+from recognition.domains.base import Board
 from recognition.domains.circuit import formula, logic
 from recognition.domains.circuit.netlist import Circuit, Output, circuit_of
 from recognition.domains.circuit.simulation import simulate
-from recognition.ink.document import Document, InkError
+from recognition.ink.document import Diagram, InkError
 
 MOST_COMPARED_INPUTS = 16
 
 
-def run(result: Document, request: dict[str, Any]) -> dict[str, Any]:
+def run(diagram: Diagram, request: dict[str, Any], board: Board) -> dict[str, Any]:
     """Simulate for {"inputs", "state"}, or compare for {"formula", "output"}. docs/circuits.md has the replies."""
-    circuit = circuit_of(result)
+    circuit = circuit_of(diagram)
     if not isinstance(request, dict) or not request.keys() & {"inputs", "formula"}:
         raise InkError('Give either "inputs" to simulate or a "formula" to compare with.')
     if "formula" in request:

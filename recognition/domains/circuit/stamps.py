@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from recognition.domains.circuit import outlines
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY, INVERTING, Circuit, Gate
+from recognition.ink.plane import unit_vector
 
 BUBBLE_RADIUS = 0.085
 """In gate sizes."""
@@ -38,7 +39,7 @@ class Stamp:
 
 
 def _stamp(gate: Gate, unit: float) -> Stamp:
-    family, facing = FAMILY[gate["kind"]], unit(complex(*gate["facing"]))
+    family, facing = FAMILY[gate["kind"]], unit_vector(complex(*gate["facing"]))
     centre, (length, width) = complex(*gate["at"]), gate["size"]
     if gate["kind"] == BUBBLE:
         radius = BUBBLE_RADIUS * unit

@@ -89,11 +89,10 @@ def scene_of(layout: Layout) -> Scene:
     }
 
 
-def ink_scene(document: Document) -> Scene:
-    """Every stroke as smoothed ink, for a document that has no diagram."""
-    symbols: list[Symbol] = [
-        {"id": f"s{index}", "kind": OTHER, "strokes": [index]} for index in range(len(document["strokes"]))
-    ]
+def ink_scene(document: Document, symbols: list[Symbol] | None = None) -> Scene:
+    """Notes, or else every stroke, as smoothed ink."""
+    if symbols is None:
+        symbols = [{"id": f"s{index}", "kind": OTHER, "strokes": [index]} for index in range(len(document["strokes"]))]
     return scene_of(lay_out({"strokes": document["strokes"], "symbols": symbols}, Style({}, (), elbows=False)))
 
 

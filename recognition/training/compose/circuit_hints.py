@@ -35,9 +35,9 @@ def traced(document: Document, symbols: list[Symbol]) -> Document:
     for symbol in split:
         if symbol["kind"] == TEXT:
             symbol["text"] = symbol["id"]
-    result: Document = {"domain": "circuit", "strokes": document["strokes"], "symbols": split}
-    interpret(result)
-    return result
+    sketch: Document = {"domain": "circuit", "strokes": document["strokes"], "symbols": split}
+    found = interpret(sketch)
+    return {**sketch, **found.meant, "symbols": list(found.symbols or split), "problems": list(found.problems)}
 
 
 def weakly_labelled(document: Document) -> Document | None:

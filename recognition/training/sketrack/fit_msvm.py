@@ -13,7 +13,7 @@ from sklearn.model_selection import GroupKFold
 from sklearn.svm import SVC
 
 from recognition.ctpd.detector import Detector
-from recognition.domains.base import Domain
+from recognition.domains.base import Notation
 from recognition.ink.document import Document
 from recognition.ink.geometry import Floats, points_of
 from recognition.sketrack import lion
@@ -41,7 +41,7 @@ class Candidates:
         return Candidates(self.descriptors[rows], self.classes[rows], self.drawings[rows])
 
 
-def collect(documents: Iterable[Document], domain: Domain, encoder: Encoder, detector: Detector) -> Candidates:
+def collect(documents: Iterable[Document], domain: Notation, encoder: Encoder, detector: Detector) -> Candidates:
     """The node candidates that the pipeline would score. Variations of one drawing must share its `id`."""
     descriptors, classes, drawings = [], [], []
     for number, document in enumerate(documents):
@@ -118,7 +118,7 @@ def tune(fitness: Callable[[Floats], float], rounds: int = ROUNDS, seed: int = 0
     return lion.maximise(fitness, 3, lions=10, rounds=rounds, patience=4, seed=seed)[0]
 
 
-def fit_msvm(data: Candidates, domain: Domain, *, rounds: int = ROUNDS, seed: int = 0) -> Msvm:
+def fit_msvm(data: Candidates, domain: Notation, *, rounds: int = ROUNDS, seed: int = 0) -> Msvm:
     count = len(domain.nodes) + 1
     data = data.some(FITTING_ROWS, seed)
     mean, projection = reduction(data.descriptors)

@@ -28,7 +28,7 @@ def starting_encoder(folder: Path | None, seed: int, layers: int = 6) -> Encoder
     if folder:
         return Encoder.load(folder / ENCODER_FILE)
     torch.manual_seed(seed)
-    return Encoder({name: list(domain.kinds) for name, domain in DOMAINS.items()}, layers=layers)
+    return Encoder({name: list(domain.learnt.kinds) for name, domain in DOMAINS.items()}, layers=layers)
 
 
 def training_sources() -> list[Source]:

@@ -1,0 +1,1 @@
+"""Splits a page into diagrams and notes, and says which notations each diagram may be in."""

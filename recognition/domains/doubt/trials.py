@@ -1,0 +1,89 @@
+"""Trying each doubt's other answers, to keep the questions on which the meaning turns."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from recognition.domains.amending import amended
+from recognition.domains.base import Aspect, Interpretation, Meaning, Notation
+from recognition.domains.doubt.runners_up import Doubt
+from recognition.ink.document import Answer, Correction, Document, Question
+
+PLAUSIBLE: dict[Aspect, float] = {
+    "kind": 0.1,
+    "grouping": 0.3,
+    "ends": 0.1,
+    "style": 0.1,
+    "owner": 0.15,
+    "reading": 0.1,
+    "type": 0.1,
+    "own": 0.1,
+}
+"""The least probability at which a runner-up is worth a question, unless its notation says otherwise."""
+PROBLEM = 1.5
+"""Nats against a reading for each of its problems, since people mean to draw diagrams that work."""
+MOST_SWAY = 3.0
+"""Nats. How far problems and oddities may move a runner-up's odds, either way."""
+MOST_TRIALS = 24
+"""For one diagram. A plausible runner-up past these is taken to change the meaning."""
+MOST_ANSWERS = 4
+
+Interpreter = Callable[[Document], tuple[Meaning, Interpretation]]
+
+
+def with_corrections(notation: Notation, sketch: Document, more: list[Correction]) -> Document:
+    """The sketch as it would be, without recognising it again."""
+    replaced = {said["id"] for said in more}
+    kept = [said for said in sketch.get("corrections", []) if said["id"] not in replaced]
+    symbols = [symbol for symbol in sketch["symbols"] if symbol["strokes"] or symbol["id"][1:] not in replaced]
+    return {**sketch, "corrections": kept + more, "symbols": amended(notation, {**sketch, "symbols": symbols}, more)}
+
+
+def _cost(interpretation: Interpretation) -> float:
+    return PROBLEM * len(interpretation.problems) + interpretation.oddity
+
+
+class Trials:
+    def __init__(
+        self, notation: Notation, sketch: Document, meaning: Meaning, present: Interpretation, interpret: Interpreter
+    ) -> None:
+        self.notation, self.sketch, self.interpret = notation, sketch, interpret
+        self.meaning, self.present = meaning, present
+        self.plausible = {**PLAUSIBLE, **notation.plausible}
+        self.trials_left = MOST_TRIALS
+
+    def questions(self, doubts: Iterable[Doubt]) -> list[Question]:
+        """Those with a plausible answer that changes the meaning, the likeliest to change it first."""
+        ranked = sorted(doubts, key=lambda doubt: doubt[1]["answers"][0]["confidence"])
+        weighed = [(self._weigh(aspect, asked), asked) for aspect, asked in ranked]
+        kept: list[Question] = [{**asked, "answers": answers} for answers, asked in weighed if answers]
+        return sorted(kept, key=lambda asked: asked["answers"][0]["confidence"])
+
+    def _weigh(self, aspect: Aspect, asked: Question) -> list[Answer]:
+        """Its answers with their odds swayed by what each would make of the diagram, or none if it does not matter."""
+        first, *others = asked["answers"][:MOST_ANSWERS]
+        least = self.plausible[aspect]
+        total = max(sum(option["confidence"] for option in (first, *others)), 1e-9)
+        # At best an answer mends all that is wrong with the present reading.
+        hope = math.exp(min(_cost(self.present), MOST_SWAY))
+        weights, changing = [first["confidence"]], 0.0
+        for option in others:
+            weight = option["confidence"]
+            if weight * hope >= least / 2 * total:
+                changes, sway = self._try(option)
+                weight *= math.exp(sway)
+                changing += weight * changes
+            weights.append(weight)
+        if changing < least * (swayed := max(sum(weights), 1e-9)):
+            return []
+        share = min(total, 1) / swayed
+        return [{**o, "confidence": round(w * share, 3)} for o, w in zip((first, *others), weights, strict=True)]
+
+    def _try(self, option: Answer) -> tuple[bool, float]:
+        """Whether it changes the meaning, and the nats in its favour."""
+        if not self.trials_left:
+            return True, 0.0
+        self.trials_left -= 1
+        meaning, other = self.interpret(with_corrections(self.notation, self.sketch, option["corrections"]))
+        same = meaning is self.meaning and len(other.problems) == len(self.present.problems)
+        sway = max(-MOST_SWAY, min(_cost(self.present) - _cost(other), MOST_SWAY))
+        return not (same and meaning.same(self.present.meant, other.meant)), sway

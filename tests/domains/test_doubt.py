@@ -1,0 +1,84 @@
+"""A diagram is sure unless a plausible runner-up changes what it means."""
+
+import pytest
+
+from recognition import recognize, run
+from tests.domains import sketches
+
+
+def two_states():
+    sketch = sketches.automaton()
+    return sketch, {symbol["id"]: symbol for symbol in sketch.document["symbols"]}
+
+
+def diagram_of(sketch):
+    [diagram] = sketch.result()["diagrams"]
+    return diagram
+
+
+def readings(*pairs):
+    return [{"text": text, "confidence": chance} for text, chance in pairs]
+
+
+def test_a_clear_drawing_is_sure():
+    diagram = diagram_of(two_states()[0])
+    assert (diagram["sure"], diagram["questions"]) == (True, [])
+
+
+@pytest.mark.parametrize(
+    "name, doubt, message, titles",
+    [
+        ("s2", {"confidence": 0.7, "alternatives": [{"kind": "state", "confidence": 0.3}]}, "Final state or State?", 2),
+        ("s7", {"other_ends": [{"source": "s2", "target": "s0", "confidence": 0.4}]}, "Where does this arrow run?", 2),
+        ("s12", {"readings": readings(("b", 0.5), ("6", 0.3), ("h", 0.2))}, "“b” or “6”?", 3),
+        ("s6", {"other_owners": [{"owner": "s7", "confidence": 0.49}]}, "Whose label is “a”?", 2),
+    ],
+)
+def test_a_runner_up_that_changes_the_language_is_a_question(name, doubt, message, titles):
+    sketch, symbols = two_states()
+    symbols[name].update(doubt)
+    diagram = diagram_of(sketch)
+    [asked] = diagram["questions"]
+    assert (diagram["sure"], asked["message"], asked["symbols"]) == (False, message, [name])
+    assert len(asked["answers"]) == titles
+    assert sum(answer["confidence"] for answer in asked["answers"]) == pytest.approx(1, abs=0.01)
+    assert run(sketch.result(), {"word": "b"})["questions"] == [asked["id"]]
+
+
+@pytest.mark.parametrize(
+    "name, doubt",
+    [("s1", readings(("q0", 0.5), ("qo", 0.5))), ("s12", readings(("b", 0.99), ("6", 0.01)))],
+    ids=["harmless", "implausible"],
+)
+def test_other_runners_up_are_not_shown(name, doubt):
+    sketch, symbols = two_states()
+    symbols[name] |= {"readings": doubt, "confidence": 1.0, "doubtful": True}
+    result = sketch.result()
+    assert result["diagrams"][0]["sure"]
+    assert not any(symbol.get("doubtful") for symbol in result["symbols"])
+
+
+def test_the_likeliest_to_be_wrong_is_asked_first():
+    sketch, symbols = two_states()
+    symbols["s6"]["readings"] = readings(("a", 0.8), ("b", 0.2))
+    symbols["s12"]["readings"] = readings(("b", 0.55), ("a", 0.45))
+    assert [asked["symbols"] for asked in diagram_of(sketch)["questions"]] == [["s12"], ["s6"]]
+
+
+@pytest.mark.parametrize("choice, accepts_a", [(0, False), (1, True)])
+def test_an_answer_settles_its_question(choice, accepts_a):
+    document = {
+        "strokes": [],
+        "placed": [
+            {"id": "p", "kind": "state", "box": [0, 0, 60, 60]},
+            {"id": "q", "kind": "final_state", "box": [200, 0, 260, 60]},
+            {"id": "in", "kind": "initial_arrow", "target": "p"},
+            {"id": "back", "kind": "arrow", "source": "q", "target": "p", "path": [[130, 10]], "text": "b"},
+            {"id": "on", "kind": "arrow", "source": "p", "target": "q", "path": [[130, 50]], "text": "b"},
+        ],
+        "corrections": [{"id": "typed", "type": "label", "strokes": [], "at": [130, 29], "text": "a"}],
+    }
+    [asked] = recognize(document)["diagrams"][0]["questions"]
+    result = recognize({**document, "corrections": asked["answers"][choice]["corrections"]})
+    assert result["diagrams"][0]["sure"]
+    assert run(result, {"word": "a"})["accepted"] is accepts_a
