@@ -1,6 +1,6 @@
 """Flowcharts: nodes joined by arrows."""
 
-from recognition.domains.base import Interpretation, Kind, Meaning, Notation
+from recognition.domains.base import Interpretation, Meaning, Notation
 from recognition.domains.flowchart.kinds import KINDS
 from recognition.domains.graph import graph_problems, labels_by_owner, text_of
 from recognition.domains.tidy.layout import lay_out

@@ -79,7 +79,7 @@ def candidate_recall(recogniser: Recogniser, studied: Studied) -> Tally:
     """The share of true nodes and arrows whose exact strokes are among the greedy groups, and among all candidates."""
     tally = Tally()
     for truth, drawing in studied:
-        domain = DOMAINS[truth["domain"]]
+        domain = DOMAINS[truth["domain"]].only(drawing.opinion.names)
         scorer = Scorer(drawing.samples, drawing.opinion, domain, Constraints(), recogniser.settings)
         for symbol in truth["symbols"]:
             if symbol["kind"] in domain.nodes + domain.arrows:
