@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
@@ -16,7 +17,7 @@ from django.db import connection, transaction
 from django.test import Client, override_settings
 from django.utils import timezone
 
-from annotation.campaigns import answers, consensus, intake, joining, organising, results, work
+from annotation.campaigns import answers, consensus, deleting, intake, joining, organising, results, work
 from annotation.campaigns.answers import Answer
 from annotation.campaigns.models import Campaign, Contributor, Ink, Lease, Task, Vote
 from annotation.campaigns.shapes import SHAPES
@@ -210,3 +211,22 @@ def _speed(tasks: int, owner: User, rng: random.Random) -> None:
     organising.change(campaign, owner, {"threshold": 60})
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     print(f"A new threshold recomputed them in {wall:.0f} s ({cpu:.0f} s of CPU)")
+    _delete_beside_a_writer(campaign, owner)
+
+
+def _delete_beside_a_writer(campaign: Campaign, owner: User) -> None:
+    def delete() -> None:
+        deleting.delete(campaign.pk)
+        connection.close()
+
+    waits, wall, cpu = [], time.perf_counter(), time.process_time()
+    with ThreadPoolExecutor(1) as thread:
+        deletion = thread.submit(delete)
+        while not wait([deletion], timeout=0.2).done:
+            asked = time.perf_counter()
+            User.objects.filter(pk=owner.pk).update(last_login=timezone.now())
+            waits.append(time.perf_counter() - asked)
+        deletion.result()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    longest = max(waits, default=0)
+    print(f"Deleting it took {wall:.0f} s ({cpu:.0f} s of CPU), and another writer waited at most {longest:.2f} s")

@@ -1,8 +1,9 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.conf import settings
 from django.db import connections
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_migrate, pre_delete
 
 ORGANISERS = "Organisers"
 
@@ -12,6 +13,9 @@ class CampaignsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from annotation.campaigns.deleting import organiser_leaves
+
+        pre_delete.connect(organiser_leaves, sender=settings.AUTH_USER_MODEL)
         post_migrate.connect(_make_organisers_group, sender=self)
 
 

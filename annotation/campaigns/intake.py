@@ -7,7 +7,8 @@ from itertools import islice
 
 from annotation.campaigns import answers
 from annotation.campaigns.errors import Refusal
-from annotation.campaigns.models import Campaign, Contributor, Ink, Task, locked
+from annotation.campaigns.locking import locked
+from annotation.campaigns.models import Campaign, Contributor, Ink, Task
 from recognition.ctpd.straw import candidates
 from recognition.domains import DOMAINS
 from recognition.ink.cache import digest

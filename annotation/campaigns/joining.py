@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from annotation.campaigns.errors import Refusal
-from annotation.campaigns.models import Campaign, Contributor, Invitation, locked, new_key
+from annotation.campaigns.locking import locked
+from annotation.campaigns.models import Campaign, Contributor, Invitation, new_key
 from sketchweb.accounts.rates import Rate
 
 JOINS = Rate("requests to join a campaign from one address", 2000, 10)
@@ -29,7 +30,7 @@ class Link:
 def find_link(key: str) -> Link:
     """Invitations work whatever the campaign's access, and the shared link only when that is chosen."""
     if _KEY.fullmatch(key):
-        if invitation := Invitation.objects.select_related("campaign").filter(key=key).first():
+        if invitation := Invitation.objects.select_related("campaign").filter(key=key, campaign__deleted=None).first():
             return Link(invitation.campaign, invitation)
         if campaign := Campaign.objects.exclude(access=Campaign.Access.INVITATION).filter(key=key).first():
             return Link(campaign)

@@ -50,8 +50,17 @@ def _with_room(campaign: Campaign, now: datetime) -> QuerySet[Task]:
     return tasks.filter(counted__lt=campaign.voters + F("extra_voters") - promised)
 
 
+def may_come_free(campaign: Campaign, person: Contributor) -> bool:
+    """For somebody who was given no task: whether there is one that they would get if its holder let it go."""
+    return campaign.tasks.filter(~Exists(_met(person)), state=Task.State.OPEN).exists()
+
+
+def _met(person: Contributor) -> QuerySet[Lease]:
+    return Lease.objects.filter(task=OuterRef("pk"), contributor=person).exclude(state=Lease.State.LAPSED)
+
+
 def _choose(campaign: Campaign, person: Contributor, hand: list[Lease], now: datetime) -> Task | None:
-    met = Lease.objects.filter(task=OuterRef("pk"), contributor=person).exclude(state=Lease.State.LAPSED)
+    met = _met(person)
     wanted = _with_room(campaign, now).filter(~Exists(met))
     # Going on from the cursor passes over all that this person has done without reading it. Tasks that
     # reopened behind it get their turn on the way round, or go to newcomers, who start from the top.

@@ -1,22 +1,18 @@
 """Campaigns, their ink and their votes. What must hold under races is a constraint here."""
 
 import secrets
-import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
-from django.db import connection, models, transaction
+from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 
 from annotation.campaigns import answers, consensus
-from annotation.campaigns.errors import Refusal
 from annotation.campaigns.shapes import SHAPES
 from recognition.domains import DOMAINS
 
@@ -42,6 +38,11 @@ def between(least: int, most: int) -> list[Any]:
     return [MinValueValidator(least), MaxValueValidator(most)]
 
 
+class StandingCampaigns(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(deleted=None)
+
+
 class Campaign(models.Model):
     class Kind(models.TextChoices):
         STROKE = answers.STROKE, "Corners and tangent points of strokes"
@@ -60,7 +61,7 @@ class Campaign(models.Model):
         ANYONE = "anyone", "An open link for anyone (one person could then vote five times)"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="campaigns")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="campaigns")
     created = models.DateTimeField(auto_now_add=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
     key = models.CharField(max_length=40, unique=True, default=new_key, editable=False)
@@ -110,6 +111,10 @@ class Campaign(models.Model):
     )
 
     gold_tasks = models.PositiveIntegerField(default=0, editable=False)
+    deleted = models.DateTimeField(null=True, editable=False, help_text="Set while its rows are being removed.")
+
+    objects = StandingCampaigns()
+    with_deleted = models.Manager()  # noqa: DJ012 (it is a manager, not a field)
 
     class Meta:
         ordering = ["-created"]
@@ -137,6 +142,10 @@ class Campaign(models.Model):
         if not self.rounds and not self.labelling:
             raise ValidationError({"labelling": "With no rounds to draw, contributors would have nothing to do."})
 
+    def case_names(self) -> set[str]:
+        """Of the cases that were sent to it."""
+        return set(self.ink.filter(source__gt="").values_list("source", flat=True))
+
     @property
     def rule(self) -> consensus.Rule:
         return consensus.Rule(self.voters, self.threshold)
@@ -145,26 +154,6 @@ class Campaign(models.Model):
     def join_path(self) -> str | None:
         """The link that everybody shares, unless each has their own."""
         return None if self.access == self.Access.INVITATION else reverse("campaigns:join", args=[self.key])
-
-
-_SQLITE_QUEUE = threading.Lock()
-"""SQLite's writers poll for its lock, and in a crowd an unlucky one times out. Here they wait their turn."""
-
-
-@contextmanager
-def locked(campaign_id: uuid.UUID) -> Iterator[Campaign]:
-    """A transaction in which nobody else changes the campaign's tasks, leases or contributors.
-
-    One lock, always taken first, means that two people cannot both take a task's last place, and that
-    there is no deadlock. SQLite has no row locks, but its immediate transactions exclude each other.
-    """
-    # Inside a transaction this thread has SQLite's lock already, and must not queue behind one that waits for it.
-    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _SQLITE_QUEUE if queues else nullcontext(), transaction.atomic():
-        campaign = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).first()
-        if campaign is None:
-            raise Refusal("This campaign has been deleted.", 404)
-        yield campaign
 
 
 class Contributor(models.Model):
@@ -294,6 +283,7 @@ class Task(models.Model):
         UNDECIDED = consensus.UNDECIDED
         UNUSABLE = consensus.UNUSABLE
         GOLD = "gold"
+        SHELVED = "shelved"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tasks", db_index=False)
     ink = models.ForeignKey(Ink, models.CASCADE, related_name="tasks")
@@ -303,9 +293,11 @@ class Task(models.Model):
     gold = models.JSONField(null=True, help_text="The organiser's answer, against which contributors are measured.")
     ruling = models.JSONField(null=True, help_text="The organiser's answer, in place of the voters'.")
     extra_voters = models.PositiveSmallIntegerField(default=0)
+    shelved = models.BooleanField(default=False, help_text="Its case was rejected. It keeps its votes, and no result.")
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     result = models.JSONField(null=True)
+    decided = models.DateTimeField(null=True, help_text="When it got its present result.")
     counted = models.PositiveSmallIntegerField(default=0)
     tally = models.TextField(blank=True)
     stale = models.BooleanField(default=False)
@@ -396,8 +388,22 @@ class Agreement(models.Model):
         return "agrees" if self.agrees else "differs"
 
 
+class Retraction(models.Model):
+    """A result that was changed or taken back. A copy made while it stood holds a label that is no longer believed."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="retractions")
+    decided = models.DateTimeField(null=True)
+    retracted = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return f"Retraction {self.pk}"
+
+
 class Event(models.Model):
-    """Something that an organiser did which can change results."""
+    """Something that an organiser or a reviewer did which can change results."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="events")
     task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="events")

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db.models import F, QuerySet
 
-from annotation.campaigns import answers, consensus, questions, results
+from annotation.campaigns import answers, consensus, questions, results, signals
 from annotation.campaigns.errors import Refusal
-from annotation.campaigns.models import MAX_EXTRA_VOTERS, Campaign, Contributor, Event, Invitation, Task, locked
+from annotation.campaigns.locking import locked
+from annotation.campaigns.models import MAX_EXTRA_VOTERS, Campaign, Contributor, Event, Invitation, Task
 
 MAX_INVITATIONS = 5_000
 """In a campaign."""
@@ -36,8 +38,14 @@ def change(campaign: Campaign, user: User, values: Mapping[str, Any]) -> Campaig
             setattr(campaign, name, values[name])
         if "kind" in before and campaign.tasks.exists():
             raise Refusal("The question cannot change once a campaign has tasks.")
+        # Settings that were checked apart may not go together, if two people changed them at once.
+        try:
+            campaign.clean()
+        except ValidationError as error:
+            raise Refusal(f"The settings were changed meanwhile. {' '.join(error.messages)}") from None
         if "status" in before:
             _check_status(campaign)
+            signals.announce(campaign.case_names())
         campaign.save(update_fields=list(before))
         for name in (name for name in _RECORDED if name in before):
             old, new = ("none" if value is None else value for value in (before[name], values[name]))
@@ -71,7 +79,7 @@ def set_standing(person: Contributor, user: User, standing: str) -> None:
 def set_gold(task: Task, user: User, answer: object | None) -> None:
     """Make a task gold, or with None an ordinary one again. Votes already cast on it are marked too."""
     with locked(task.campaign_id) as campaign:
-        task.refresh_from_db()
+        _refresh_to_label(task)
         task.gold = None if answer is None else answers.clean(campaign.kind, answer, questions.choices(task))
         task.save(update_fields=["gold"])
         results.settle(campaign, [task])
@@ -83,7 +91,7 @@ def set_gold(task: Task, user: User, answer: object | None) -> None:
 def overrule(task: Task, user: User, answer: object | None, reason: str = "") -> None:
     """Put the organiser's answer in place of the voters', or with None give the task back to them."""
     with locked(task.campaign_id) as campaign:
-        task.refresh_from_db()
+        _refresh_to_label(task)
         if task.gold and answer is not None:
             raise Refusal("This is a gold task. Change its gold answer instead.")
         was = task.state
@@ -92,6 +100,12 @@ def overrule(task: Task, user: User, answer: object | None, reason: str = "") ->
         results.settle(campaign, [task])
         did = "Overruled a result" if task.ruling else "Took back an overruling"
         _record(campaign, user, f"{did}: {was} became {task.state}. {reason}".strip(), task)
+
+
+def _refresh_to_label(task: Task) -> None:
+    task.refresh_from_db()
+    if task.shelved:
+        raise Refusal("A reviewer rejected this task's case, so it takes no label until that is reopened.")
 
 
 def ask_for_more(campaign: Campaign, user: User, count: int) -> int:

@@ -8,6 +8,7 @@ from annotation.campaigns.models import Task
 from recognition.domains import DOMAINS
 from recognition.ink.document import Stroke
 from recognition.ink.geometry import bounds, points_of
+from recognition.training.attribution import title
 
 SURROUNDINGS = 0.5
 """How far round a symbol, in its own sizes, other ink is shown with it."""
@@ -26,8 +27,12 @@ def question(kind: str, task: Task) -> dict[str, Any]:
     elif kind == answers.SYMBOL:
         own = set(task.strokes)
         others = [stroke for index, stroke in enumerate(task.ink.strokes) if index not in own]
-        asked |= {"choices": choices(task), "context": bare(_near(strokes, others))}
+        asked |= {**offered(choices(task)), "context": bare(_near(strokes, others))}
     return asked
+
+
+def offered(kinds: list[str]) -> dict[str, Any]:
+    return {"choices": kinds, "titles": {kind: title(kind) for kind in kinds}}
 
 
 def bare(strokes: Sequence[Stroke]) -> list[Stroke]:

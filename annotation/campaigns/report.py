@@ -11,6 +11,7 @@ from annotation.campaigns.models import Agreement, Campaign, Contributor, Task
 OVERRULED = "overruled"
 FILTERS = (*Task.State.values, OVERRULED)
 PREVIEWED = 5
+_RULED = Q(ruling__isnull=False, gold__isnull=True, shelved=False)
 
 
 def summary(campaign: Campaign) -> dict[str, Any]:
@@ -20,7 +21,7 @@ def summary(campaign: Campaign) -> dict[str, Any]:
     votes = tasks.aggregate(
         cast=Sum("counted", default=0),
         wanted=Sum(campaign.voters + F("extra_voters") - F("counted"), filter=Q(state=Task.State.OPEN), default=0),
-        overruled=Count("pk", filter=Q(ruling__isnull=False, gold__isnull=True)),
+        overruled=Count("pk", filter=_RULED),
     )
     return {
         "tasks": sum(states.values()),
@@ -56,7 +57,7 @@ def tasks(campaign: Campaign, state: str = "") -> QuerySet[Task]:
     # Prefetched, as a join would read the ink of every row that a late page skips.
     found = campaign.tasks.prefetch_related("ink")
     if state == OVERRULED:
-        return found.filter(ruling__isnull=False, gold__isnull=True)
+        return found.filter(_RULED)
     return found.filter(state=state) if state else found
 
 
@@ -106,5 +107,5 @@ def vote_status(task: Task, person: Contributor, among_first: bool) -> str:
 def preview(campaign: Campaign) -> list[dict[str, Any]]:
     """A few tasks as a contributor would get them."""
     drawings = [work.drawing_task(1, shape) for shape in campaign.shapes[: leases.IN_HAND] if campaign.rounds]
-    asked = tasks(campaign)[: PREVIEWED if campaign.labelling else 0]
+    asked = tasks(campaign).filter(shelved=False)[: PREVIEWED if campaign.labelling else 0]
     return drawings + [{"id": str(task.pk), **questions.question(campaign.kind, task)} for task in asked]

@@ -1,21 +1,19 @@
 """Deriving results from raw votes. Nothing else writes a task's state."""
 
-import time
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from django.db import connection
 from django.db.models import Count
+from django.utils import timezone
 
-from annotation.campaigns import alpha, answers, consensus
-from annotation.campaigns.models import Agreement, Campaign, Contributor, Lease, Task, Vote, locked
+from annotation.campaigns import alpha, answers, consensus, signals
+from annotation.campaigns.locking import let_others_write, locked
+from annotation.campaigns.models import Agreement, Campaign, Contributor, Ink, Lease, Retraction, Task, Vote
 
 BATCH = 200
 """Tasks recomputed in one transaction: few enough that votes and drawings get their turn between."""
-BREATHER = 0.05
-"""Seconds between batches. SQLite's writers poll for its one lock and do not queue, so without a gap they starve."""
-_DERIVED = ("state", "result", "counted", "tally", "stale")
+_DERIVED = ("state", "result", "decided", "counted", "tally", "stale")
 
 
 def settle(campaign: Campaign, tasks: Sequence[Task]) -> None:
@@ -29,13 +27,21 @@ def settle(campaign: Campaign, tasks: Sequence[Task]) -> None:
     for task_id, who, counts, answer in rows:
         votes[task_id].append((who, counts, answer))
 
-    agreements = []
+    agreements, retractions, changed_ink = [], [], []
     for task in tasks:
         before = [getattr(task, name) for name in _DERIVED]
+        earlier = task.result
         _derive(campaign, task, [answer for _, counts, answer in votes[task.pk] if counts])
+        if not (earlier and task.result and answers.matches(earlier, task.result)):
+            # Whoever shelves a case knows which copies hold it, and the others are as good as before.
+            if earlier and "unusable" not in earlier and not task.shelved:
+                retractions.append(Retraction(campaign=campaign, decided=task.decided))
+            task.decided = timezone.now() if task.result else None
         changed = [name for name, old in zip(_DERIVED, before, strict=True) if getattr(task, name) != old]
         if changed not in ([], ["stale"]):
             task.save(update_fields=changed)
+        if "state" in changed or "result" in changed:
+            changed_ink.append(task.ink_id)
         if task.result:
             agreements += [
                 Agreement(
@@ -46,10 +52,16 @@ def settle(campaign: Campaign, tasks: Sequence[Task]) -> None:
     Task.objects.filter(pk__in=[task.pk for task in tasks], stale=True).update(stale=False)
     Agreement.objects.filter(task__in=tasks).delete()
     Agreement.objects.bulk_create(agreements)
+    Retraction.objects.bulk_create(retractions)
+    signals.announce(Ink.objects.filter(pk__in=changed_ink).values_list("source", flat=True))
 
 
 def _derive(campaign: Campaign, task: Task, votes: list[answers.Answer]) -> None:
     task.stale = False
+    if task.shelved:
+        task.state, task.result, task.tally = Task.State.SHELVED, None, ""
+        task.counted = min(len(votes), task.rule(campaign).voters)
+        return
     if task.gold:
         task.state, task.result, task.counted, task.tally = Task.State.GOLD, task.gold, 0, ""
         return
@@ -92,10 +104,10 @@ def catch_up(campaign_id: uuid.UUID) -> None:
     A change marks its tasks in its own transaction, and whoever reads results calls this first. So a
     recomputation that was cut short is finished by the next reader.
     """
-    stale = Task.objects.filter(campaign=campaign_id, stale=True)
+    stale = Task.objects.filter(campaign=campaign_id, campaign__deleted=None, stale=True)
     while stale.exists():
         with locked(campaign_id) as campaign:
             batch = list(stale[:BATCH])
             settle(campaign, batch)
-        if len(batch) == BATCH and connection.vendor == "sqlite":
-            time.sleep(BREATHER)
+        if len(batch) == BATCH:
+            let_others_write()

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.campaigns import answers
+from annotation.campaigns import answers, questions
 from annotation.campaigns.answers import Answer
 from annotation.campaigns.shapes import SHAPES, arc, line, turn, walk
 from recognition.ctpd.straw import candidates
 from recognition.domains import DOMAINS
-from recognition.ink.document import Stroke
+from recognition.ink.document import OTHER, Stroke
 from recognition.ink.geometry import points_of
+from recognition.training.attribution import title
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ _DIAMOND = walk(35, line(70), turn(110), line(70), turn(70), line(70), turn(110)
 _ARROW = [_bar(0, 0, 120), walk(35, line(28), turn(110), line(28), start=98 - 16j).stroke]
 _GATE = [_bar(0, 90, 80), walk(0, line(40), arc(40, 180), line(40)).stroke]
 _ONE = walk(-50, line(22), turn(140), line(70), start=115 - 18j).stroke
-_NOT_A_SYMBOL = "Lines between symbols have their own answers. Choose “other” for ink that is none of these."
+_NOT_A_SYMBOL = f"Lines between symbols have their own answers. Choose “{title(OTHER)}” for ink that is none of these."
 
 LESSONS: dict[str, list[Lesson]] = {
     answers.STROKE: [
@@ -93,7 +94,7 @@ def as_task(kind: str, lesson: Lesson) -> dict[str, Any]:
     if kind == answers.STROKE:
         task["candidates"] = candidates(points_of(lesson.strokes[0]))
     elif kind == answers.SYMBOL:
-        task["choices"] = _choices(lesson)
+        task |= questions.offered(_choices(lesson))
     return task
 
 
@@ -115,7 +116,7 @@ def _hint(given: Answer, true: Answer) -> str:
     if "unusable" in given:
         return "This one is fine. “Unusable” is for scribbles, and ink that nobody could make out."
     if "stretches" not in true:
-        return f"Not quite: the answer is “{(true.get('text') or true['kind']).replace('_', ' ')}”."
+        return f"Not quite: the answer is “{true.get('text') or title(true['kind'])}”."
     for name, called in (("corner", "corner"), ("tangent", "tangent point")):
         marked, there = len(answers.marks(given, name)), len(answers.marks(true, name))
         if marked != there:

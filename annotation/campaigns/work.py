@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from annotation.campaigns import answers, intake, leases, questions, results
 from annotation.campaigns.errors import Refusal
-from annotation.campaigns.models import Campaign, Contributor, Lease, Task, Vote, locked
+from annotation.campaigns.locking import locked
+from annotation.campaigns.models import Campaign, Contributor, Lease, Task, Vote
 from annotation.campaigns.shapes import SHAPES
 from recognition.ink.document import InkError
 from recognition.ink.validate import clean_stroke
@@ -153,9 +154,16 @@ def _desk(campaign: Campaign, person: Contributor) -> dict[str, Any]:
                 {"id": str(lease.pk), "expires": lease.expires, **questions.question(campaign.kind, lease.task)}
                 for lease in leases.fill_hand(campaign, person, timezone.now())
             ]
-    finished = not tasks and not paused
+    # A platform pays for the code, and the return link usually holds it.
+    earned = bool(person.answered or person.drawn)
+    idle = not tasks and not paused
+    waiting = idle and welcome and not earned and campaign.labelling and leases.may_come_free(campaign, person)
+    finished = idle and not waiting
+    if idle and not earned:
+        # The wait is not part of the first task.
+        person.active_at = None
     return {
-        "state": "finished" if finished else "paused" if paused else "working",
+        "state": "working" if tasks else "paused" if paused else "waiting" if waiting else "finished",
         "tasks": tasks,
         "tutored": person.tutored,
         "answered": person.answered,
@@ -163,8 +171,8 @@ def _desk(campaign: Campaign, person: Contributor) -> dict[str, Any]:
         "drawn": person.drawn,
         "to_draw": len(undrawn),
         "may_return": finished and welcome and not _at_quota(campaign, person),
-        "completion_code": campaign.completion_code if finished else "",
-        "return_url": campaign.return_url if finished else "",
+        "completion_code": campaign.completion_code if finished and earned else "",
+        "return_url": campaign.return_url if finished and earned else "",
     }
 
 

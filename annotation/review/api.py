@@ -56,6 +56,11 @@ class DecisionSerializer(serializers.Serializer):
     model = serializers.CharField(required=False, help_text="The version that the draft was tried with.")
     comment = serializers.CharField(max_length=reporting.MAX_NOTE, allow_blank=True, default="")
     campaign = serializers.UUIDField(required=False)
+    overrule = serializers.ListField(
+        child=serializers.CharField(),
+        default=list,
+        help_text="The `key` of each answer of the crowd to accept against.",
+    )
 
 
 def _user(request: Request) -> User:
@@ -70,6 +75,7 @@ def _to_hand_over(request: Request, drawing_id: UUID) -> Drawing:
 
 
 def _evidence(case_id: int) -> Evidence:
+    reporting.drop_erased([case_id])
     get_object_or_404(Case.objects.only("pk"), pk=case_id)
     if (evidence := Evidence.objects.filter(case=case_id).first()) is None:
         raise Refusal(f"Case {case_id} was withdrawn.")
@@ -130,7 +136,12 @@ class TryOut(APIView):
         request=DraftSerializer,
         responses=inline_serializer(
             "Trial",
-            {"result": serializers.JSONField(), "marked": serializers.JSONField(), "html": serializers.CharField()},
+            {
+                "result": serializers.JSONField(),
+                "marked": serializers.JSONField(),
+                "crowd": serializers.JSONField(help_text="`{key, strokes, correction, disputed}` for each task."),
+                "html": serializers.CharField(),
+            },
         ),
     )
     def post(self, request: Request, case_id: int) -> Response:
@@ -139,7 +150,7 @@ class TryOut(APIView):
         result = deciding.try_out(evidence, **valid(DraftSerializer(data=request.data)))
         context = comparison(evidence, result)
         html = render_to_string("review/differences.html", context)
-        return Response({"result": result, "marked": context["marked"], "html": html})
+        return Response({"result": result, "marked": context["marked"], "crowd": context["crowd"], "html": html})
 
 
 class Decide(APIView):
@@ -149,11 +160,11 @@ class Decide(APIView):
         request=DecisionSerializer, responses=inline_serializer("Decided", {"revision": serializers.IntegerField()})
     )
     def post(self, request: Request, case_id: int) -> Response:
-        """For reviewers: save, accept, reject, send or reopen a case. 409 if somebody changed it meanwhile."""
+        """For reviewers: save, accept, reject, send or reopen a case. 409 if it has changed, or the crowd differs."""
         said, evidence = valid(DecisionSerializer(data=request.data)), _evidence(case_id)
         corrected = deciding.try_out(evidence, **said["draft"]) if "draft" in said else None
         if corrected and said.get("model", corrected["model"]) != corrected["model"]:
             raise deciding.Conflict("Another model became active meanwhile, so the result may not be what you saw.")
         campaign = campaigns_taking_cases(request.user).filter(pk=said.get("campaign")).first()
-        decision = deciding.Decision(said["action"], corrected, said["comment"], campaign)
+        decision = deciding.Decision(said["action"], corrected, said["comment"], campaign, said["overrule"])
         return Response({"revision": deciding.decide(case_id, said["revision"], _user(request), decision).revision})

@@ -12,8 +12,13 @@ class ReviewConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
-        from annotation.review.reporting import leave_campaigns
+        from annotation.campaigns.signals import case_tasks_changed
+        from annotation.review.crowd import follow
+        from annotation.review.reporting import keep_sharing, leave_campaigns
+        from sketchweb.accounts.signals import guest_signing_in
 
+        case_tasks_changed.connect(follow)
+        guest_signing_in.connect(keep_sharing)
         post_migrate.connect(_make_groups, sender=self)
         pre_delete.connect(leave_campaigns, sender=self.get_model("Case"))
 

@@ -1,15 +1,16 @@
 """A reviewer's side. Every change names the revision that it was made on, so that none overwrites another unseen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.campaigns import answers
-from annotation.campaigns.cases import send_case, withdraw_case
+from annotation.campaigns import answers, signals
+from annotation.campaigns.cases import send_case, shelve_case
 from annotation.campaigns.models import Campaign
-from annotation.review import findings
+from annotation.review import crowd, findings
 from annotation.review.models import Case, Entry, Evidence
 from recognition.ink.document import Correction, Document
 from recognition.training.attribution import CORNERS, READING, STAGES, STRUCTURE
@@ -45,6 +46,8 @@ class Decision:
     """The result under the reviewer's corrections, if they changed any."""
     comment: str = ""
     campaign: Campaign | None = None
+    overrule: Sequence[str] = ()
+    """The keys of the crowd's answers that the reviewer saw, and accepts the case in spite of."""
 
 
 def visit(case: Case, reviewer: User) -> User | None:
@@ -76,13 +79,30 @@ def decide(case_id: int, revision: int, reviewer: User, decision: Decision) -> C
         if decision.comment or decision.corrected is None:
             Entry.record(case, reviewer, "saved", decision.comment)
     else:
+        status, action = _OUTCOMES[decision.action]
+        shelve_case(case.name, status == Case.Status.REJECTED)
         details = [_send(case, decision.campaign) if decision.action == SEND else "", decision.comment]
-        if decision.action == REJECT:
-            withdraw_case(case.name)
-        case.status, action = _OUTCOMES[decision.action]
+        case.move_to(status)
         Entry.record(case, reviewer, action, " ".join(filter(None, details)))
+    if case.status == Case.Status.ACCEPTED:
+        _face_the_crowd(case, reviewer, decision.overrule)
     case.save()
+    if decision.action == SEND:
+        # The crowd may have answered all this before.
+        signals.announce([case.name])
     return case
+
+
+def _face_the_crowd(case: Case, reviewer: User, overrule: Sequence[str]) -> None:
+    """Nobody accepts a label that the crowd contradicts without knowing it."""
+    disputes = crowd.disputes(case, crowd.answers(case, case.evidence.current()))
+    if unseen := [answer for answer in disputes if answer.key not in overrule]:
+        raise Conflict(
+            f"{case} differs from the crowd's answer: {unseen[0].sentence} On its page, use that answer or overrule it."
+        )
+    if disputes:
+        case.overruled += [answer.key for answer in disputes]
+        Entry.record(case, reviewer, "upheld", f"Against {len(disputes)} of the crowd's answers.")
 
 
 def _correct(case: Case, corrected: Document, reviewer: User) -> None:
@@ -91,6 +111,7 @@ def _correct(case: Case, corrected: Document, reviewer: User) -> None:
     detail = f"Corrections: {len(after - before)} added, {len(before - after)} removed."
     if corrected["domain"] != case.domain:
         detail += f" Domain: {case.domain} to {corrected['domain']}."
+    case.truth_revision += 1
     evidence.corrected = Evidence.without_points(corrected)
     findings.record(case, evidence)
     Entry.record(case, reviewer, "corrected", detail)
@@ -100,7 +121,7 @@ def _send(case: Case, campaign: Campaign | None) -> str:
     """The crowd is asked about the errors of its kind or, with none, about the whole drawing."""
     if campaign is None:
         raise Refusal("Choose the campaign to send it to.")
-    corrected = case.evidence.whole(case.evidence.corrected)
+    corrected = case.evidence.current()
     errors = findings.differences(case.evidence, corrected)
     strokes = [stroke for error in errors if error.stage in _ASKED[campaign.kind] for stroke in error.strokes]
     document: Document = {**findings.truth_of(corrected), "writer": case.writer}

@@ -35,6 +35,7 @@ class Case(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="cases")
     drawing = models.ForeignKey("drawings.Drawing", models.SET_NULL, null=True, blank=True, related_name="+")
+    drawing_revision = models.PositiveBigIntegerField(default=0, help_text="At which all its ink was last visible.")
     origin = models.CharField(max_length=10, choices=Origin)
     note = models.TextField(blank=True)
     digest = models.CharField(max_length=32, blank=True, help_text="Of the ink and corrections as they came.")
@@ -43,6 +44,8 @@ class Case(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)
     revision = models.PositiveIntegerField(default=0)
+    truth_revision = models.PositiveIntegerField(default=0, help_text="Raised when what it would teach changes.")
+    overruled = models.JSONField(default=list, help_text="Keys of the crowd's answers that it was accepted against.")
     domain = models.CharField(max_length=40)
     thumbnail = models.JSONField(default=dict)
     opened_by = _somebody()
@@ -58,6 +61,11 @@ class Case(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("review:case", args=[self.pk])
+
+    def move_to(self, status: str) -> None:
+        if status != self.status and {status, self.status} - {Case.Status.OPEN, Case.Status.CAMPAIGN}:
+            self.truth_revision += 1
+        self.status = status
 
     @property
     def name(self) -> str:
@@ -93,6 +101,10 @@ class Evidence(models.Model):
     def whole(self, result: dict[str, Any]) -> Document:
         strokes = [ink | found for ink, found in zip(self.ink, result["strokes"], strict=True)]
         return cast(Document, {**result, "strokes": strokes})
+
+    def current(self) -> Document:
+        """The whole result as the reviewers left it."""
+        return self.whole(self.corrected)
 
 
 class Finding(models.Model):
@@ -142,7 +154,7 @@ class Entry(models.Model):
         return f"{self.subject} {self.action}"
 
     @classmethod
-    def record(cls, subject: object, by: User | None, action: str, detail: str = "") -> None:
+    def record(cls, subject: object, by: User | str | None, action: str, detail: str = "") -> None:
         case = subject if isinstance(subject, Case) else None
         cls.objects.create(case=case, subject=str(subject), actor=str(by or ""), action=action, detail=detail)
 
@@ -156,6 +168,7 @@ class Dataset(models.Model):
     cases = models.ManyToManyField(Case, related_name="datasets")
     case_count = models.PositiveIntegerField()
     campaigns = models.JSONField(default=list, help_text="The titles of those whose results it holds.")
+    sources = models.JSONField(default=dict, help_text="What it was made from: see sources.py.")
 
     class Meta:
         ordering = ["-pk"]
@@ -180,6 +193,7 @@ class Split(models.Model):
     name = models.CharField(max_length=10, choices=Name)
     documents = models.PositiveIntegerField()
     writers = models.JSONField()
+    ink_keys = models.JSONField(default=list, help_text="For each document, the names by which its ink is known.")
     content = models.BinaryField()
 
     class Meta:
@@ -226,6 +240,8 @@ class Run(models.Model):
     scores = models.JSONField(default=list)
     objections = models.JSONField(default=list)
     learnt_from = models.JSONField(default=list, help_text="The writers on the dataset's training side.")
+    learnt_ink = models.JSONField(default=list, help_text="The ink keys of that side.")
+    sources = models.JSONField(default=dict, help_text="The dataset's, since that may be deleted.")
     promoted = models.DateTimeField(null=True, blank=True)
 
     class Meta:

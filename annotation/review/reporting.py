@@ -1,19 +1,22 @@
 """A user's side: handing a drawing over, and taking it back. This is the only way that ink gets to a reviewer."""
 
-import json
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
+from django.contrib import messages
 from django.db import transaction
+from django.db.models import F, QuerySet
+from django.http import HttpRequest
 
 from annotation.campaigns.cases import withdraw_case
 from annotation.review import findings
 from annotation.review.models import Case, Consent, Entry, Evidence
+from annotation.review.own_part import contents, own_part
 from recognition.ink.cache import digest
-from recognition.ink.document import Correction, Document
+from recognition.ink.document import Document
 from recognition.ink.validate import check_count
 from sketchweb.accounts.models import User
 from sketchweb.accounts.rates import Rate
-from sketchweb.drawings.edits import Sheet
 from sketchweb.drawings.models import Drawing
 from sketchweb.parsing import to_json
 from sketchweb.refusals import Refusal
@@ -35,29 +38,12 @@ def set_sharing(user: User, wanted: bool) -> None:
         Consent.objects.filter(user=user).delete()
 
 
-def own_part(drawing: Drawing, user: User) -> Document:
-    """The visible strokes that the user drew, and their corrections of those. A partner's ink is not theirs to give."""
-    sheet, strokes, said = Sheet(), set[str](), set[str]()
-    edits = drawing.edits.filter(revision__lte=drawing.revision).order_by("revision")
-    for author, body in edits.values_list("author", "body").iterator():
-        edit = json.loads(body)
-        sheet.apply(edit)
-        if edit["op"] == "add" and author == user.pk:
-            strokes.update(stroke["id"] for stroke in edit["strokes"])
-        elif edit["op"] == "correct":
-            (said.add if author == user.pk else said.discard)(edit["correction"]["id"])
-    whole = sheet.document()
-    ink = [stroke for stroke in whole["strokes"] if stroke["id"] in strokes]
-    shown = {stroke["id"] for stroke in ink}
-    corrections = [item for item in whole["corrections"] if item["id"] in said and _is_about(item, shown)]
-    return {"domain": whole["domain"], "strokes": ink, "corrections": corrections}
-
-
-def _is_about(correction: Correction, shown: set[str]) -> bool:
-    """Typed labels are words, not ink, and teach nothing. A label's text goes once any of its letters is erased."""
-    if correction["type"] == "text":
-        return shown.issuperset(correction["strokes"])
-    return correction["type"] != "label" and not shown.isdisjoint(correction["strokes"])
+def keep_sharing(request: HttpRequest, guest: User, user: User, **_: Any) -> None:
+    """A guest's choice holds in the account that they make. An older account has a choice of its own, for more ink."""
+    if shares(guest) and user.last_login is None:
+        set_sharing(user, True)
+    elif shares(guest) and not shares(user):
+        messages.info(request, "This account does not share its corrections. You can turn that on under Your reports.")
 
 
 def report(drawing: Drawing, user: User, note: str = "") -> Case:
@@ -75,7 +61,7 @@ def share(drawing: Drawing, user: User) -> Case | None:
     document = own_part(drawing, user)
     if document["corrections"] and len(document["strokes"]) <= MAX_STROKES:
         evidence = _evidence(document)
-        if findings.differences(evidence, evidence.whole(evidence.corrected)):
+        if findings.differences(evidence, evidence.current()):
             return _store(drawing, user, document, evidence, Case.Origin.SHARED, "")
     _drop_superseded(drawing, user)
     return None
@@ -88,11 +74,36 @@ def _evidence(document: Document) -> Evidence:
     return Evidence(ink=document["strokes"], recognised=recognised, reported=reported, corrected=reported)
 
 
-@transaction.atomic
 def _drop_superseded(drawing: Drawing, user: User) -> None:
     """Someone who goes on correcting makes one case and not many, until a reviewer has looked at it."""
-    unseen = Case.objects.filter(user=user, drawing=drawing, origin=Case.Origin.SHARED, revision=0, opened=None)
-    for case in unseen.select_for_update():
+    _drop(_unseen().filter(user=user, drawing=drawing))
+
+
+def drop_erased(case_ids: Sequence[int]) -> bool:
+    """Call it before a reviewer sees these cases. True if one was deleted.
+
+    Nobody chose the moment at which a shared correction was copied, so ink or text erased since must not be shown.
+    """
+    dropped = False
+    behind = _unseen().filter(pk__in=case_ids, drawing__revision__gt=F("drawing_revision"))
+    for case in behind.select_related("drawing", "user", "evidence"):
+        assert case.drawing is not None
+        copy = cast(Document, {**case.evidence.reported, "strokes": case.evidence.ink})
+        if contents(copy) <= contents(own_part(case.drawing, case.user)):
+            Case.objects.filter(pk=case.pk).update(drawing_revision=case.drawing.revision)
+        else:
+            _drop(_unseen().filter(pk=case.pk))
+            dropped = True
+    return dropped
+
+
+def _unseen() -> QuerySet[Case]:
+    return Case.objects.filter(origin=Case.Origin.SHARED, revision=0, opened=None)
+
+
+@transaction.atomic
+def _drop(cases: QuerySet[Case]) -> None:
+    for case in cases.select_for_update():
         case.entries.all().delete()
         case.delete()
 
@@ -107,6 +118,7 @@ def _store(drawing: Drawing, user: User, document: Document, evidence: Evidence,
         return twin
     _drop_superseded(drawing, user)
     case = Case(user=user, drawing=drawing, origin=origin, note=note, digest=key, model=version)
+    case.drawing_revision = drawing.revision
     findings.record(case, evidence)
     Entry.record(case, None, "reported" if origin == Case.Origin.REPORT else "shared")
     return case
@@ -121,7 +133,8 @@ def withdraw(case_id: int) -> None:
     withdraw_case(case.name)
     for rows in (Evidence.objects.filter(case=case), case.findings.all(), case.exhibits.all()):
         rows.delete()
-    case.status, case.revision = Case.Status.WITHDRAWN, case.revision + 1
+    case.move_to(Case.Status.WITHDRAWN)
+    case.revision, case.overruled = case.revision + 1, []
     case.note, case.digest, case.thumbnail, case.drawing = "", "", {}, None
     case.save()
     Entry.record(case, None, "withdrawn")
@@ -129,4 +142,6 @@ def withdraw(case_id: int) -> None:
 
 def leave_campaigns(instance: Case, **_: Any) -> None:
     """Deleting an account deletes its cases, and that must reach the campaigns too."""
+    # A reviewer locks the case and then its campaigns, so the other order could deadlock.
+    Case.objects.select_for_update().filter(pk=instance.pk).only("pk").first()
     withdraw_case(instance.name)

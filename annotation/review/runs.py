@@ -6,11 +6,13 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Now
 
+from annotation.review import sources
 from annotation.review.deciding import Conflict
+from annotation.review.holding_out import Learnt
 from annotation.review.models import Dataset, Entry, Run
 from sketchweb.accounts.models import User
 from sketchweb.jobs import bundles, dispatch
-from sketchweb.jobs.models import Worker
+from sketchweb.jobs.models import Activation, Worker
 from sketchweb.refusals import Refusal
 
 SILENCE = timedelta(minutes=1)
@@ -18,12 +20,12 @@ SILENCE = timedelta(minutes=1)
 
 
 def start(dataset: Dataset, effort: str, by: User) -> Run:
-    if dataset.withdrawn():
-        raise Refusal(f"{dataset} holds ink that has since been withdrawn. Freeze a new dataset, and train on that.")
+    if changes := sources.outdated(dataset.sources):
+        raise Refusal(f"{dataset} is out of date. {changes} Freeze a new dataset, and train on that.")
     reconcile()
     try:
         with transaction.atomic():
-            run = Run.objects.create(dataset=dataset, effort=effort, by=by)
+            run = Run.objects.create(dataset=dataset, effort=effort, by=by, sources=dataset.sources)
             Entry.record(run, by, "started", f"On {str(dataset).lower()}.")
     except IntegrityError:
         raise Conflict("Another run is not finished. Wait for it, or cancel it.") from None
@@ -62,7 +64,36 @@ def cancel(run: Run, by: User) -> None:
     Entry.record(run, by, "cancelled")
 
 
-def obstacles(run: Run) -> list[str]:
+def standing_versions() -> set[str]:
+    """The models whose promotions were not rolled back: the active one, and those that it was trained from."""
+    activations = Activation.objects.in_bulk()
+    versions, key = set(), max(activations, default=None)
+    while key is not None and (version := activations[key].bundle_id):
+        versions.add(version)
+        key = activations[key].previous_id
+    return versions
+
+
+def learnt() -> Learnt:
+    found = Learnt()
+    for writers, keys in Run.objects.filter(candidate__in=standing_versions()).values_list("learnt_from", "learnt_ink"):
+        found.writers.update(writers)
+        found.keys.update(keys)
+    return found
+
+
+def outcome(run: Run, standing: set[str]) -> str:
+    """In a word or two, given `standing_versions()`."""
+    if run.status != Run.Status.DONE:
+        return run.get_status_display()
+    if run.promoted:
+        return "Promoted" if run.candidate_id in standing else "Rolled back"
+    if run.objections:
+        return "Refused"
+    return "Out of date" if obstacles(run) else "Passed"
+
+
+def obstacles(run: Run, *, lock: bool = False) -> list[str]:
     """Why the run's candidate cannot be promoted now."""
     active = bundles.active_version()
     if run.candidate_id is None:
@@ -71,6 +102,8 @@ def obstacles(run: Run) -> list[str]:
         return ["It is the active model."]
     if run.objections:
         return run.objections
+    if changes := sources.outdated(run.sources, lock=lock):
+        return [f"{changes} Freeze a new dataset, and train on that."]
     if run.base != active:
         return [f"It was compared with {run.base}, but {active} is active now. Train again from that."]
     return []
@@ -79,7 +112,7 @@ def obstacles(run: Run) -> list[str]:
 @transaction.atomic
 def promote(run: Run, by: User) -> None:
     _take_turn()
-    if reasons := obstacles(run):
+    if reasons := obstacles(run, lock=True):
         raise Conflict(f"Promotion is refused. {' '.join(reasons)}")
     assert run.candidate_id is not None
     bundles.promote(run.candidate_id, by)

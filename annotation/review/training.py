@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models.functions import Now
 from rest_framework.exceptions import APIException
 
-from annotation.review import datasets, pictures
+from annotation.review import datasets, pictures, sources
 from annotation.review.models import Case, Run, Split
 from recognition.ink.document import InkError
 from recognition.model import load_model
@@ -32,10 +32,11 @@ class Stopped(Exception):
 
 
 class Monitor:
-    """Writes the progress to the run's row, which is also how it learns of a cancellation."""
+    """Writes the progress to the run's row, which is also how it learns of a cancellation or a withdrawal."""
 
     def __init__(self, run: Run) -> None:
         self.row = Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING)
+        self.sources = run.sources
         self.curves: dict[str, list[list[float]]] = {}
         self._steps: list[tuple[float, float]] = []
         self._written = 0.0
@@ -55,6 +56,12 @@ class Monitor:
         self._written = time.monotonic()
         if not self.row.update(updated=Now(), curves=list(self.curves.items()), **fields):
             raise Stopped
+        # Its last write is in the transaction that stores the candidate, which must hold nothing withdrawn.
+        self.check_sources(lock="candidate" in fields)
+
+    def check_sources(self, lock: bool = False) -> None:
+        if changes := sources.outdated(self.sources, lock=lock):
+            raise Refusal(f"{changes} Nothing of this run was kept. Freeze a new dataset, and train on that.")
 
 
 def carry_out(run_id: int) -> None:
@@ -77,12 +84,22 @@ def carry_out(run_id: int) -> None:
 
 
 def _train(run: Run, folder: Path, monitor: Monitor) -> None:
-    if run.dataset is None or run.dataset.withdrawn():
-        raise Refusal("The dataset was deleted, or some of its ink withdrawn, before the run began.")
-    training, held_out = (datasets.documents_of(run.dataset, name) for name in Split.Name.values)
-    writers = run.dataset.splits.values_list("writers", flat=True).get(name=Split.Name.TRAINING)
+    if run.dataset is None:
+        raise Refusal("The dataset was deleted before the run began.")
+    monitor.check_sources()
+    training, held_out = datasets.documents_of(run.dataset, Split.Name.TRAINING), datasets.unlearnt(run.dataset)
+    writers, keys = run.dataset.splits.values_list("writers", "ink_keys").get(name=Split.Name.TRAINING)
     start, device = bundles.fetch(run.base), runtime.current_model().device
-    adapt(training, start, folder, effort=EFFORTS[run.effort], seed=run.pk, device=device, progress=monitor)
+    adapt(
+        training,
+        start,
+        folder,
+        effort=EFFORTS[run.effort],
+        judged_on=held_out,
+        seed=run.pk,
+        device=device,
+        progress=monitor,
+    )
     # The candidate is scored as it will serve: read back from its files.
     comparison = compare(
         load_model(start, device, run.base),
@@ -95,18 +112,17 @@ def _train(run: Run, folder: Path, monitor: Monitor) -> None:
     with transaction.atomic():
         scores = [asdict(row) for row in comparison.rows]
         outcome = {"scores": scores, "objections": comparison.objections, "learnt_from": writers}
+        outcome["learnt_ink"] = sorted({key for own in keys for key in own})
         monitor.write(status=Run.Status.DONE, candidate=bundles.store(folder), **outcome)
         _exhibit(run, comparison)
 
 
 def _exhibit(run: Run, comparison: Comparison) -> None:
-    # Locked, so that a case withdrawn at this moment leaves no picture behind.
-    standing = Case.objects.filter(datasets=run.dataset).exclude(status=Case.Status.WITHDRAWN)
-    cases = {case.name: case for case in standing.select_for_update(of=["self"]).only("pk")}
+    """The cases are locked by now, so one that is withdrawn at this moment leaves no picture behind."""
+    cases = {case.name: case for case in Case.objects.filter(datasets=run.dataset).only("pk")}
     for change in comparison.changes:
-        name = str(change.truth.get("case", ""))
-        if not name or name in cases:
-            run.exhibits.create(case=cases.get(name), set=change.set, broke=bool(change.broken), content=_shown(change))
+        case = cases.get(str(change.truth.get("case", "")))
+        run.exhibits.create(case=case, set=change.set, broke=bool(change.broken), content=_shown(change))
 
 
 def _shown(change: Change) -> dict[str, Any]:

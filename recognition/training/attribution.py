@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from recognition.domains import DOMAINS
 from recognition.ink.document import TEXT, Document, Stroke, Symbol
 from recognition.training import metrics
 from recognition.training.ctpd.scores import wholly_right
@@ -15,6 +16,8 @@ from recognition.training.ctpd.scores import wholly_right
 SEPARATION, SEGMENTATION, CLASSIFICATION, STRUCTURE = metrics.STAGES
 READING, CORNERS = "reading", "corners"
 STAGES = (*metrics.STAGES, READING, CORNERS)
+SYMBOLS, LABELS, STROKES = MEASURES = ("symbols", "labels", "corners")
+"""What a model is judged on. Each is the work of its own network."""
 STROKE = "stroke"
 """Stands for the kind in an error of corners, which is about no symbol."""
 _TITLES = {
@@ -51,6 +54,18 @@ def kinds_checked(truth: Document) -> Counter[str]:
     """How many differences there could be, by kind."""
     strokes = [STROKE for stroke in truth["strokes"] if "corners" in stroke]
     return Counter([symbol["kind"] for symbol in _inked(truth)] + strokes)
+
+
+def measures_checked(truth: Document) -> dict[str, int]:
+    """How many differences there could be, by measure. The truth of a lone label says nothing about symbols."""
+    kinds = kinds_checked(truth)
+    symbols = kinds.total() - kinds[STROKE] if truth["domain"] in DOMAINS else 0
+    labels = sum(bool(symbol.get("text")) for symbol in _inked(truth))
+    return {SYMBOLS: symbols, LABELS: labels, STROKES: kinds[STROKE]}
+
+
+def measure_of(error: Difference) -> str:
+    return {READING: LABELS, CORNERS: STROKES}.get(error.stage, SYMBOLS)
 
 
 def title(kind: str) -> str:

@@ -36,11 +36,6 @@ const OUTLINES = {
   other: "M12 8a4 4 0 1 1 6 3.5q-2 1-2 3.5m0 4v.1",
 };
 
-/** @param {string} kind */
-export function kindName(kind) {
-  return kind.replaceAll("_", " ");
-}
-
 /** @param {Task} task @param {() => void} changed @param {Answer} [start] @returns {Form} */
 export function symbolForm(task, changed, start) {
   const kinds = task.choices ?? [];
@@ -58,9 +53,9 @@ export function symbolForm(task, changed, start) {
   const buttons = kinds.map((kind, i) =>
     h(
       "button",
-      { type: "button", "aria-label": kindName(kind), onclick: () => choose(kind) },
+      { type: "button", "aria-label": task.titles?.[kind], onclick: () => choose(kind) },
       svg("svg", { class: "icon", viewBox: "0 0 32 24" }, svg("path", { d: OUTLINES[kind] ?? "" })),
-      kindName(kind),
+      task.titles?.[kind],
       keys[i] && h("kbd", {}, keys[i]),
     ),
   );

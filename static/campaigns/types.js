@@ -22,6 +22,7 @@
  * @property {Stroke[]} strokes
  * @property {number[]} [candidates]
  * @property {string[]} [choices]
+ * @property {Record<string, string>} [titles] Of the choices.
  * @property {Stroke[]} [context]
  * @property {number} [round]
  * @property {string} [shape]
@@ -31,7 +32,7 @@
 /**
  * What a contributor has before them.
  * @typedef {object} DeskState
- * @property {"working" | "paused" | "finished"} state
+ * @property {"working" | "paused" | "waiting" | "finished"} state
  * @property {Task[]} tasks
  * @property {boolean} tutored
  * @property {number} answered

@@ -40,7 +40,13 @@ function render() {
       h("h1", {}, "This campaign is paused"),
       h("p", {}, "Your answers are saved. Your link will bring you back here."),
     );
-  } else tell(...farewell(state));
+  } else if (state.state === "waiting") {
+    tell(
+      h("h1", {}, "Others are doing the last tasks"),
+      h("p", {}, "One may come free within ten minutes. Keep this page open, and it will show by itself."),
+    );
+  } else if (state.answered || state.drawn) tell(...farewell(state));
+  else tell(...noWork(state));
 }
 
 /** @param {Task} task */
@@ -89,7 +95,7 @@ async function teach(task) {
 function showProgress(state) {
   const drawings = desk.unsent.filter(({ kind }) => kind === "draw").length;
   const answered = state.answered + desk.unsent.length - drawings;
-  if (state.state === "finished") setProgress("Finished", 1, 1);
+  if (state.state === "finished" && (state.answered || state.drawn)) setProgress("Finished", 1, 1);
   else if (state.to_draw) {
     const [drawn, all] = [state.drawn + drawings, state.drawn + state.to_draw];
     setProgress(`${drawn} of ${all} drawn`, drawn, all);
@@ -114,8 +120,25 @@ function farewell({ answered, drawn, may_return, completion_code, return_url }) 
     completion_code && h("p", { class: "muted" }, "Your completion code is"),
     completion_code && h("p", { class: "code" }, h("code", {}, completion_code), copyButton(completion_code)),
     return_url && h("a", { class: "button primary", href: return_url, rel: "noreferrer" }, "Return to the study"),
-    may_return && h("button", { type: "button", class: "quiet", onclick: () => desk.refresh() }, "Look for more tasks"),
+    may_return && lookAgain(),
   ];
+}
+
+/** @param {DeskState} state @returns {Child[]} */
+function noWork({ may_return }) {
+  return [
+    h("h1", {}, "There are no tasks left for you"),
+    h(
+      "p",
+      {},
+      "You have answered none, so there is no completion code. If a platform sent you, give up your place there.",
+    ),
+    may_return && lookAgain(),
+  ];
+}
+
+function lookAgain() {
+  return h("button", { type: "button", class: "quiet", onclick: () => desk.refresh() }, "Look for more tasks");
 }
 
 document.addEventListener("keydown", (event) => help.open || view?.press(event));
@@ -126,5 +149,5 @@ help.addEventListener("close", () => {
   view?.form.focus?.();
 });
 addEventListener("beforeunload", (event) => desk.unsent.length && event.preventDefault());
-setInterval(() => desk.state?.state === "paused" && !desk.busy && desk.refresh(), POLL_MS);
+setInterval(() => ["paused", "waiting"].includes(desk.state?.state ?? "") && !desk.busy && desk.refresh(), POLL_MS);
 desk.refresh();

@@ -3,15 +3,17 @@
 import { mountEditor } from "../js/editor.js";
 import { fill, h, readJson, reason } from "../js/lib/dom.js";
 import { requestJson } from "../js/lib/http.js";
+import { say } from "../js/state/corrections.js";
 import { titleOf, toneOf } from "../js/state/kinds.js";
 import { LocalBackend } from "../js/sync/local.js";
 import { openDialog } from "../js/ui/dialog.js";
 import { enlargeOnClick, redraw } from "./parts.js";
 
-/** @import { DomainKinds, InkDocument, Mark } from "../js/types.js" */
+/** @import { Correction, DomainKinds, InkDocument, Mark } from "../js/types.js" */
 
 /**
- * @type {{revision: number, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
+ * @type {{revision: number, accepted: boolean, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
+ *   crowd: {key: string, strokes: string[], correction: Correction | null, disputed: boolean}[],
  *   csrf: string, try: string, decide: string, links: {queue: string, previous: string | null, next: string | null}}}
  */
 const config = readJson("case");
@@ -26,7 +28,7 @@ const draftOf = ({ domain, corrections = [] }) => ({
   corrections: corrections.map(({ lapsed: _, ...correction }) => correction),
 });
 const stored = JSON.stringify(draftOf(config.result));
-let { marked } = config;
+let { marked, crowd } = config;
 let leaving = false;
 const storedParts = [...document.querySelectorAll("[data-live]")].map((part) => part.outerHTML).join("");
 
@@ -35,7 +37,7 @@ async function recognise(asked) {
   const json = draftOf(asked);
   const trial =
     JSON.stringify(json) === stored ? { ...config, html: storedParts } : await requestJson(config.try, { csrf, json });
-  marked = trial.marked;
+  ({ marked, crowd } = trial);
   redraw(trial.html);
   return trial.result;
 }
@@ -77,6 +79,13 @@ function markDifferences() {
 /** @param {string} action @param {string} [campaign] */
 async function decide(action, campaign) {
   if (form.inert) return;
+  const accepting = action === "accept" || (action === "save" && config.accepted);
+  const overrule = accepting ? crowd.filter(({ disputed }) => disputed).map(({ key }) => key) : [];
+  if (
+    overrule.length &&
+    !confirm(`The canvas differs from ${overrule.length} of the crowd’s answers. Overrule the crowd?`)
+  )
+    return;
   form.inert = true;
   const comment = new FormData(form).get("comment");
   const seen = drawing.resultRev === drawing.rev ? drawing.result?.model : undefined;
@@ -84,7 +93,7 @@ async function decide(action, campaign) {
   try {
     await requestJson(config.decide, {
       csrf,
-      json: { action, campaign, comment, revision: config.revision, ...edits },
+      json: { action, campaign, comment, overrule, revision: config.revision, ...edits },
     });
     leaving = true;
     if (action === "save" || action === "reopen") location.reload();
@@ -128,8 +137,11 @@ editor.shortcuts.push(
 );
 
 document.addEventListener("click", ({ target }) => {
-  const number = target instanceof Element && target.closest("[data-difference]")?.getAttribute("data-difference");
-  const ids = number ? marked[Number(number)] : [];
+  const button = target instanceof Element ? target.closest("button") : null;
+  const { difference, answer } = button?.dataset ?? {};
+  const said = answer ? crowd[Number(answer)] : null;
+  if (said?.correction && button?.classList.contains("use")) session.perform(say(drawing, said.correction));
+  const ids = said?.strokes ?? (difference ? marked[Number(difference)] : []);
   const box = session.boxOf(new Set(ids));
   if (!box) return;
   editor.root.scrollIntoView({ block: "nearest" });

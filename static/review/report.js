@@ -79,6 +79,7 @@ function withdraw(id) {
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let due;
+let corrected = false;
 
 async function share() {
   due = undefined;
@@ -103,7 +104,9 @@ if (!session.readOnly) {
   menu.add("feedback", "flag", "Report a mistake…", openReport);
   session.drawing.on("submit", (/** @type {Edit[]} */ edits) => {
     // Imports and copies bring corrections along with their ink, and nobody has corrected anything by that.
-    if (!edits.every(({ op }) => op === "correct" || op === "uncorrect")) return;
+    corrected ||= edits.every(({ op }) => op === "correct" || op === "uncorrect");
+    // The server drops a shared copy that holds erased ink, so what is left is shared again.
+    if (!corrected || !edits.every(({ op }) => ["correct", "uncorrect", "erase"].includes(op))) return;
     clearTimeout(due);
     due = setTimeout(share, SETTLE_MS);
   });

@@ -221,7 +221,7 @@ def test_a_template_is_drawn_and_the_organiser_overrules_its_task(visitor, organ
     assert max(organiser.ask(f"{campaign}/tasks/{task['id']}")["question"]["strokes"][0]["x"]) == 250
 
 
-@pytest.mark.parametrize(("kind", "practice", "said"), [("text", ["x=1", "No"], "size"), ("symbol", ["2", "6"], "1")])
+@pytest.mark.parametrize(("kind", "practice", "said"), [("text", ["x=1", "No"], "size"), ("symbol", ["2", "q"], "1")])
 def test_a_preview_stores_nothing_and_a_contributor_answers(visitor, organiser, kind, practice, said):
     ink = lines([{"domain": "flowchart", "strokes": [elbow()]}])
     campaign = organiser.open_campaign(ink, access="anyone", kind=kind, voters=1)

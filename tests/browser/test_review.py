@@ -8,7 +8,6 @@ from tests.browser.sheet import Sheet
 from tests.processes import Server
 
 TRAINING_MS = 600_000
-TRIANGLE = through((640, 370), (730, 490), (550, 490), (639, 372))
 ON_TRIANGLE = (640, 490)
 KINDS = "diagram.parts.map((part) => part.kind)"
 
@@ -37,10 +36,11 @@ def trainer(visitor, server, trainer_account):
     return page
 
 
-def draw(sheet):
+def draw(sheet, down=0):
     """A flowchart that ends in a triangle. This school draws a connection so, and no shipped model knows that."""
     sheet.choose_domain("flowchart")
-    sheet.replay([box(640, 200), *arrow((640, 238), (640, 366)), TRIANGLE])
+    triangle = through((640, 370 + down), (730, 490 + down), (550, 490 + down), (639, 372 + down))
+    sheet.replay([box(640, 200 - down), *arrow((640, 238 - down), (640, 366 + down)), triangle])
     sheet.recognised()
     return sheet
 
@@ -74,11 +74,16 @@ def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet,
     wrong, shipped = draw(sheet).get(KINDS), sheet.get("diagram.result.model")
     assert "connection" not in wrong
     report(sheet, "The triangle is a connection")
+    second = draw(Sheet(visitor()).open(server.url), down=30)
+    call_it_a_connection(second, (ON_TRIANGLE[0], ON_TRIANGLE[1] + 30))
+    report(second, "Held out, to judge the candidate")
 
     trainer.get_by_role("link", name="Cases", exact=True).click()
     trainer.get_by_text("The triangle is a connection").click()
     fix_case(trainer)
     trainer.keyboard.press("Shift+A")
+    trainer.get_by_text("Held out, to judge").wait_for()
+    trainer.get_by_role("button", name="Accept").click()
     trainer.get_by_role("link", name="Datasets").click()
     trainer.get_by_role("button", name="Freeze a dataset").click()
     trainer.get_by_label("Effort").first.select_option("quick")

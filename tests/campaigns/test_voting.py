@@ -63,7 +63,7 @@ def test_a_leased_place_is_kept_until_it_expires(running):
     campaign = running(voters=1)
     slow, keen = campaign.people(2)
     [held] = slow.tasks()
-    assert keen.desk()["may_return"]
+    assert keen.desk()["state"] == "waiting"
     expire_leases()
     assert len(keen.tasks()) == 1
     assert slow.tasks() == []

@@ -9,6 +9,7 @@ from annotation.review.models import Case
 from sketchweb.accounts.models import User
 from sketchweb.drawings import library, log
 from sketchweb.drawings.edits import clean_edit
+from tests.campaigns.cast import Person
 from tests.clients import add, box, edit, new_id
 
 TITLE = "Ann's private plans"
@@ -54,6 +55,23 @@ def accepted(who, reviewer, left=0):
     assert decide(reviewer, case, "accept").status_code == 200
     case.refresh_from_db()
     return case
+
+
+def voted(campaign, answer):
+    """Have the campaign's one voter give this answer to everything."""
+    Campaign.objects.filter(pk=campaign.pk).update(voters=1)
+    Person(campaign.invitations.create().get_absolute_url()).finish(answer)
+
+
+def sent(who, case, campaign):
+    case.refresh_from_db()
+    assert decide(who, case, "send", campaign=str(campaign.pk)).status_code == 200
+    return fresh(case)
+
+
+def fresh(row):
+    row.refresh_from_db()
+    return row
 
 
 def submit(who, path, **form):

@@ -49,6 +49,13 @@ def test_a_false_corner_is_unlearnt_by_the_detector_alone_and_repeatably(tmp_pat
     assert bundle_version(tmp_path / "b") == bundle_version(tmp_path / "c")
 
 
+def test_a_part_that_no_held_out_ink_can_judge_is_not_trained(tmp_path):
+    line = {**stroke(np.linspace(0, 100, 30) + 0j), "corners": [0.5], "tangents": []}
+    label = {"domain": "text", "strokes": [], "symbols": [{"id": "s", "kind": "text", "strokes": [0], "text": "k"}]}
+    with pytest.raises(bundle.NothingToLearn, match="errors are in corners"):
+        bundle.adapt([{"domain": "shapes", "strokes": [line]}], None, tmp_path, judged_on=[label])
+
+
 def test_a_loss_that_is_not_finite_ends_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(bundle, "DETECTOR", replace(bundle.DETECTOR, hold=float("nan")))
     line = {

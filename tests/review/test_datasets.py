@@ -1,15 +1,18 @@
 import gzip
 import json
 
-from hypothesis import given
-from hypothesis import strategies as st
+import pytest
 
 from annotation.campaigns import organising
-from annotation.review import datasets
+from annotation.campaigns.models import Campaign
+from annotation.review import datasets, sources
+from annotation.review.claims import Claims, contradictions
 from annotation.review.findings import truth_of
 from annotation.review.models import Dataset, Run
 from recognition.ink.validate import clean
-from tests.review.conftest import accepted, decide, person, submit
+from tests.campaigns.cast import Organiser, elbow, lines
+from tests.clients import box, edit
+from tests.review.conftest import accepted, called, change, decide, fresh, person, report, sent, sketch, submit, voted
 
 
 def downloaded(who, dataset, name="training"):
@@ -40,7 +43,7 @@ def test_a_withdrawn_case_is_in_no_later_dataset_and_is_never_trained_on(ann, to
     before = datasets.freeze([], tom.user)
     ann.delete(f"/api/cases/{withdrawn.pk}")
     assert [document["id"] for document in downloaded(tom, datasets.freeze([], tom.user))] == [kept.name]
-    assert len(downloaded(tom, before)) == 2
+    assert len(downloaded(tom, before) + downloaded(tom, before, "held-out")) == 2
     assert "has since been withdrawn" in submit(tom, f"/review/datasets/{before.pk}/train/", effort="quick")
     assert not Run.objects.exists()
     assert "is deleted" in submit(tom, f"/review/datasets/{before.pk}/delete/")
@@ -56,17 +59,81 @@ def test_campaign_results_join_under_their_cases_writer(case, tom, campaign):
     assert list(dataset.cases.all()) == [case]
 
 
-@given(st.lists(st.sampled_from("abcdefgh"), min_size=1, max_size=40), st.sets(st.sampled_from("abcdefgh")))
-def test_held_out_writers_are_unseen_and_leave_some_to_train_on(writers, learnt):
-    held = datasets.held_out_writers(writers, learnt)
-    assert held < set(writers)
-    assert held.isdisjoint(learnt)
-    assert bool(held) == (len(set(writers)) >= 3 and not learnt.issuperset(writers))
+def kinds_of_a(dataset):
+    """Every kind that the dataset gives the box at the origin."""
+    documents = [each for side in ("training", "held-out") for each in datasets.documents_of(dataset, side)]
+    return [symbol["kind"] for each in documents for symbol in each["symbols"] if symbol["strokes"] == [0]]
 
 
-def test_a_writer_who_was_held_out_is_learnt_from_once_others_come():
-    assert datasets.held_out_writers(list("abcde"), set()) == {"e"}
-    assert datasets.held_out_writers(list("abcdef"), set("abcd")) == {"f"}
+def test_of_two_accepted_cases_of_one_ink_the_later_decision_is_the_truth(ann, tom):
+    first, second = (report(ann, sketch(ann, called(kind))) for kind in ("connection", "decision"))
+    for case in (second, first):
+        decide(tom, case, "accept")
+    assert "1 left out, since another label" in submit(tom, "/review/datasets/")
+    assert kinds_of_a(Dataset.objects.get()) == ["connection"]
+
+
+def test_two_campaigns_that_disagree_teach_nothing_of_that_ink(ann, case, tom, campaign):
+    rival = Campaign.objects.create(owner=tom.user, title="Again", kind="symbol", status="open")
+    for each, kind in ((campaign, "decision"), (rival, "data")):
+        sent(tom, case, each)
+        voted(each, {"kind": kind})
+    assert kinds_of_a(datasets.freeze([campaign], tom.user)) == ["decision"]
+    assert "nothing to freeze" in submit(tom, "/review/datasets/", campaigns=[campaign.pk, rival.pk])
+
+
+def test_a_drawing_that_only_grew_contradicts_nothing():
+    def document(count, *groups):
+        symbols = [{"id": str(strokes), "kind": kind, "strokes": strokes} for kind, strokes in groups]
+        return Claims.of({"strokes": [box(place) for place in range(count)], "symbols": symbols})
+
+    ring, rings = document(1, ("state", [0])), document(2, ("final_state", [0, 1]))
+    assert contradictions([ring, rings, document(2, ("state", [0]), ("state", [1]))]) == {(1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("action", "body", "said"),
+    [
+        ("reject", {}, "rejected"),
+        ("reopen", {}, "corrected or decided anew"),
+        ("save", {"draft": {"domain": "flowchart", "corrections": []}}, "corrected or decided anew"),
+    ],
+)
+def test_a_dataset_whose_case_changed_is_not_trained_on(ann, tom, action, body, said):
+    case = accepted(ann, tom)
+    dataset = datasets.freeze([], tom.user)
+    decide(tom, case, action, **body)
+    assert f"{case} has since been {said}" in submit(tom, f"/review/datasets/{dataset.pk}/train/", effort="quick")
+    assert not Run.objects.exists()
+    decide(tom, fresh(case), "accept")
+    assert not sources.outdated(datasets.freeze([], tom.user).sources)
+
+
+def test_a_dataset_with_the_votes_of_somebody_excluded_since_is_not_trained_on(tom):
+    organiser = Organiser(tom.user, voters=1)
+    organiser.upload({"ink.jsonl": lines({"strokes": [elbow(n)]} for n in range(2))})
+    organiser.set(status="open")
+    organiser.people(1)[0].finish()
+    dataset = datasets.freeze(list(Campaign.objects.all()), tom.user)
+    organiser.upload({"more.jsonl": lines([{"strokes": [elbow(9)]}])})
+    organiser.people(1)[0].finish()
+    organiser.stand(2, "excluded")
+    assert not sources.outdated(dataset.sources)
+    organiser.stand(1, "excluded")
+    assert "Results of “Elbows” have since" in submit(tom, f"/review/datasets/{dataset.pk}/train/", effort="quick")
+
+
+def test_with_one_writer_whole_drawings_are_held_out(ann, tom):
+    first = accepted(ann, tom)
+    datasets.freeze([], tom.user)
+    assert "cannot be promoted" in tom.get("/review/datasets/").text
+    second = accepted(ann, tom, 9)
+    change(first.drawing, ann, edit("move", strokes=["a", "b"], dx=5, dy=5))
+    moved = report(ann, first.drawing)
+    decide(tom, moved, "accept")
+    dataset = datasets.freeze([], tom.user)
+    sides = [[document["id"] for document in downloaded(tom, dataset, name)] for name in ("training", "held-out")]
+    assert sides == [[first.name, moved.name], [second.name]]
 
 
 def test_what_nobody_checked_is_not_taken_for_truth():

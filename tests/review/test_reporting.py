@@ -1,7 +1,11 @@
 import json
 
+import pytest
+from django.urls import reverse
+from rest_framework.test import APIClient
+
 from annotation.review import reporting
-from annotation.review.models import Case, Entry, Evidence
+from annotation.review.models import Case, Consent, Entry, Evidence
 from sketchweb.accounts.guests import adopt
 from sketchweb.drawings.models import Membership
 from sketchweb.jobs import bundles, dispatch
@@ -39,6 +43,50 @@ def test_a_case_holds_nothing_erased_typed_or_drawn_by_others(ann):
     assert [stroke["id"] for stroke in evidence.ink] == ["a"]
     assert not evidence.reported.get("corrections")
     assert [stroke["id"] for stroke in report(partner, drawing).evidence.ink] == ["theirs"]
+
+
+def reads(text, name, strokes=("b",)):
+    return {"id": name, "type": "text", "strokes": list(strokes), "text": text}
+
+
+def stored(case):
+    return json.dumps([list(Evidence.objects.filter(case=case).values()), case.thumbnail])
+
+
+def test_a_case_holds_no_words_that_were_typed_over_erased_or_carried_along(ann):
+    drawing = sketch(ann, reads("secret 1", "old"), reads("yes", "new"), {**called("data"), "text": "secret 2"})
+    change(
+        drawing, ann, add(box(400, 0, "c"), box(400, 9, "d")), edit("correct", correction=reads("secret 3", "x", "cd"))
+    )
+    change(drawing, ann, edit("erase", strokes=["d"]))
+    held = stored(report(ann, drawing))
+    assert "secret" not in held and "yes" in held
+
+
+@pytest.mark.parametrize("removal", [edit("erase", strokes=["b"]), edit("uncorrect", correction="said")])
+@pytest.mark.parametrize("path", ["/review/", "/review/cases/{}/"])
+def test_what_is_erased_after_it_was_shared_reaches_no_reviewer(ann, rita, removal, path):
+    ann.put("/api/sharing", {"sharing": True})
+    drawing = sketch(ann, called("text", "b"), reads("secret", "said"))
+    share(ann, drawing)
+    case = Case.objects.get()
+    change(drawing, ann, add(box(400, 0)))
+    assert str(case) in rita.get("/review/").text
+    change(drawing, ann, removal)
+    assert str(case) not in rita.get(path.format(case.pk)).text
+    assert not Evidence.objects.exists()
+
+
+def test_a_guests_sharing_holds_in_a_new_account_and_is_not_forced_on_an_older_one(db):
+    password = "a long test password"
+    for path, sharing in (("signup", True), ("login", False)):
+        guest = APIClient()
+        submit(guest, "/reports/", sharing="true")
+        page = submit(guest, reverse(path), username="gus", password=password, password1=password, password2=password)
+        assert guest.get("/api/sharing").json() == {"sharing": sharing}
+        assert ("does not share its corrections" in page) != sharing
+        guest.put("/api/sharing", {"sharing": False})
+    assert not Consent.objects.exists()
 
 
 def test_a_reviewer_sees_no_name_no_title_and_no_other_drawing(case, rita):

@@ -108,8 +108,6 @@ def test_the_crowd_is_asked_about_the_errors_and_only_in_ones_own_campaign(case,
     assert decide(rita, case, "send", campaign=str(campaign.pk)).status_code == 400
     assert "Sent 1 case." in submit(tom, "/review/bulk/", action="send", campaign=campaign.pk, case=f"{case.pk}:0")
     assert [task.strokes for task in campaign.tasks.all()] == [[0]]
-    decide(rita, Case.objects.get(), "reject")
-    assert not campaign.tasks.exists()
 
 
 def test_the_charts_add_up_the_findings(ann, rita):

@@ -34,7 +34,8 @@ def passed(dataset, tmp_path):
         for path in bundle_files():
             shutil.copyfile(path, tmp_path / path.name)
         (tmp_path / "mark.gz").write_text(mark)
-        return Run.objects.create(status="done", base=bundles.active_version(), candidate=bundles.store(tmp_path))
+        made = {"base": bundles.active_version(), "candidate": bundles.store(tmp_path), "sources": dataset.sources}
+        return Run.objects.create(status="done", dataset=dataset, **made)
 
     return make
 
@@ -74,7 +75,8 @@ def test_a_worse_candidate_is_shown_and_refused(ann, tom, dataset, monkeypatch):
 def test_a_failure_says_why(ann, tom, dataset, monkeypatch):
     decide(tom, dataset.cases.get(), "reject")
     decide(tom, report(ann, sketch(ann)), "accept")
-    assert "already gets right" in train(tom, datasets.freeze([], tom.user))
+    dataset = datasets.freeze([], tom.user)
+    assert "already gets right" in train(tom, dataset)
     monkeypatch.setattr(training, "adapt", lambda *_, **__: read_network("missing"))
     assert "Training failed. FileNotFoundError" in train(tom, dataset)
 
@@ -119,8 +121,56 @@ def test_promotion_and_rollback_change_the_model_that_results_name(ann, tom, pas
     assert "Rolled back" in submit(tom, "/review/models/roll-back/", version=later.candidate_id)
     assert "nothing was rolled back" in submit(tom, "/review/models/roll-back/", version=later.candidate_id)
     assert bundles.active_version() == run.candidate_id
+    outcomes = [outcome for _, outcome in tom.get("/review/models/").context["rows"]]
+    assert outcomes == ["Rolled back", "Out of date", "Promoted"]
+    assert "Promoted" not in tom.get(later.get_absolute_url()).text
     submit(tom, "/review/models/roll-back/", version=run.candidate_id)
     assert report(ann, sketch(ann, left=1)).model == bundles.shipped_version()
+
+
+def test_no_candidate_passes_without_real_ink_that_it_did_not_learn():
+    taught = compare.Row("training", "circuit", "symbols", 111, 9, 5)
+
+    def objections(*errors):
+        return compare.objections([taught, *(compare.Row("held-out", "circuit", "symbols", 94, 9, n) for n in errors)])
+
+    assert "not checked on real ink" in objections()[0]
+    assert "13 against 9" in objections(13)[0]
+    assert objections(9) == []
+
+
+def test_ink_that_the_active_model_learnt_judges_no_candidate(ann, tom, passed):
+    newer = accepted(ann, tom, 9)
+    frozen = datasets.freeze([], tom.user)
+    run = passed()
+    Run.objects.update(learnt_ink=[newer.name])
+    assert len(datasets.unlearnt(frozen)) == 1
+    promote(tom, run)
+    assert datasets.unlearnt(frozen) == []
+
+
+@pytest.mark.parametrize("reports_again", [True, False])
+def test_a_case_withdrawn_during_a_run_ends_it_and_no_model_is_kept(ann, tom, dataset, monkeypatch, reports_again):
+    def adapt(cases, start, folder, *, progress, **_):
+        ann.delete(f"/api/cases/{dataset.cases.get().pk}")
+        if reports_again:
+            progress(Step("Symbols", 0.1))
+            pytest.fail("It went on.")
+        for path in bundle_files():
+            shutil.copyfile(path, folder / path.name)
+
+    monkeypatch.setattr(training, "adapt", adapt)
+    monkeypatch.setattr(training, "compare", lambda *_, **__: compare.Comparison())
+    assert "has since been withdrawn. Nothing of this run was kept" in train(tom, dataset)
+    assert not BundleFile.objects.exists()
+
+
+def test_a_withdrawal_after_a_run_stops_its_promotion_even_if_the_dataset_is_deleted(ann, tom, dataset, passed):
+    run = passed()
+    ann.user.delete()
+    datasets.delete(dataset, tom.user)
+    assert "has since been withdrawn" in promote(tom, run)
+    assert bundles.active_version() == bundles.shipped_version()
 
 
 def test_a_damaged_candidate_is_refused_and_the_old_model_serves(ann, tom, passed):

@@ -72,11 +72,13 @@ class DrawingSerializer(serializers.Serializer):
 
 
 class DeskSerializer(serializers.Serializer):
-    state = serializers.CharField(help_text="`working`, `paused` or `finished`.")
+    state = serializers.CharField(
+        help_text="`working`, `paused`, `finished`, or `waiting` for a first task while others hold the last ones."
+    )
     tasks = serializers.ListField(
         child=serializers.DictField(),
-        help_text="Up to two of `{id, kind, strokes}`. A `stroke` adds `candidates`, a `symbol` `choices` and "
-        "`context`, and a `draw` its `round` and `shape`.",
+        help_text="Up to two of `{id, kind, strokes}`. A `stroke` adds `candidates`, a `symbol` `choices`, "
+        "their `titles` and `context`, and a `draw` its `round` and `shape`.",
     )
     tutored = serializers.BooleanField()
     answered = serializers.IntegerField()
@@ -84,7 +86,7 @@ class DeskSerializer(serializers.Serializer):
     drawn = serializers.IntegerField()
     to_draw = serializers.IntegerField()
     may_return = serializers.BooleanField(help_text="Finished because tasks ran out, and more may come.")
-    completion_code = serializers.CharField(help_text="Empty until finished.")
+    completion_code = serializers.CharField(help_text="Empty until finished, and for somebody who did no work.")
     return_url = serializers.CharField()
 
 

@@ -24,10 +24,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from annotation.campaigns import exports, organising, report, results, uploads
+from annotation.campaigns import deleting, exports, organising, report, results, uploads
 from annotation.campaigns.api import serializers as shapes
 from annotation.campaigns.errors import Refusal
-from annotation.campaigns.models import Campaign, Contributor, Event, Invitation, Task, locked
+from annotation.campaigns.locking import locked
+from annotation.campaigns.models import Campaign, Contributor, Event, Invitation, Task
 from recognition.ink.validate import MAX_UPLOAD_BYTES
 from sketchweb.addresses import public_address
 
@@ -94,8 +95,7 @@ class Campaigns(viewsets.ModelViewSet):
         serializer.save(owner=self.request.user)
 
     def perform_destroy(self, instance: Campaign) -> None:
-        with locked(instance.pk) as campaign:
-            campaign.delete()
+        deleting.delete(instance.pk)
 
     @extend_schema(request=shapes.InkFilesSerializer, responses={201: shapes.AddedSerializer})
     @action(["post"], detail=True, parser_classes=[MultiPartParser])

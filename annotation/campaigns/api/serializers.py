@@ -59,6 +59,7 @@ class ReportSerializer(serializers.Serializer):
     undecided = serializers.IntegerField()
     unusable = serializers.IntegerField()
     gold = serializers.IntegerField()
+    shelved = serializers.IntegerField(help_text="About cases that a reviewer rejected. Their votes are kept.")
     overruled = serializers.IntegerField(help_text="Among the accepted and the unusable.")
     votes_counted = serializers.IntegerField()
     votes_wanted = serializers.IntegerField()

@@ -12,6 +12,7 @@ from annotation.campaigns import joining, report
 from annotation.campaigns.errors import Refusal
 from annotation.campaigns.models import Campaign, new_key
 from annotation.campaigns.pages.organising import for_organisers
+from sketchweb import refusals
 from sketchweb.accounts import rates
 
 COOKIE = "sketchweb_contributor"
@@ -25,6 +26,14 @@ def contribute(request: HttpRequest, key: str) -> HttpResponse:
 
     Only a POST spends an invitation, since mail scanners open links.
     """
+    try:
+        return _welcome_or_work(request, key)
+    except refusals.Refusal as refusal:
+        # A contributor has done nothing wrong, and has no drawings to go back to.
+        return render(request, "campaigns/turned_away.html", {"reason": refusal}, status=refusal.status_code)
+
+
+def _welcome_or_work(request: HttpRequest, key: str) -> HttpResponse:
     link = joining.find_link(key)
     participant = joining.clean_participant(link, joining.participant_in(request.GET))
     if person := joining.returning(link, participant, request.COOKIES.get(COOKIE, "")):

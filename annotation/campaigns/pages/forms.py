@@ -33,3 +33,11 @@ class CampaignForm(forms.ModelForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **options})
         self.fields["kind"].disabled = not self.instance._state.adding and self.instance.tasks.exists()
+        # The page sends back what it was loaded with, so `changed_data` is what this person changed, and a tab
+        # that has been open for long does not undo what was saved since.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def shapes_as_loaded(self) -> str:
+        """The template draws that field's boxes itself, which leaves this out."""
+        return self["shapes"].as_hidden(only_initial=True)

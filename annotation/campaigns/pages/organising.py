@@ -14,8 +14,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import add_never_cache_headers
 
-from annotation.campaigns import exports, organising, questions, report, results
+from annotation.campaigns import deleting, exports, organising, questions, report, results
 from annotation.campaigns.api.organiser import NOT_AN_ORGANISER
+from annotation.campaigns.errors import Refusal
 from annotation.campaigns.models import MAX_EXTRA_VOTERS, Campaign, Task
 from annotation.campaigns.pages.forms import CampaignForm
 from annotation.campaigns.shapes import SHAPES
@@ -56,6 +57,7 @@ def _page(request: HttpRequest, name: str, campaign: Campaign, **context: Any) -
 
 @for_organisers
 def campaigns(request: HttpRequest) -> HttpResponse:
+    deleting.finish_abandoned()
     found = organising.organised_by(request.user).select_related("owner").order_by("-created")
     counted = found.annotate(total=Count("tasks"), waiting=Count("tasks", filter=Q(tasks__state=Task.State.OPEN)))
     return render(request, "campaigns/list.html", {"page": Paginator(counted, 24).get_page(request.GET.get("page"))})
@@ -81,10 +83,25 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     # The form writes on its instance even when it is invalid.
     form = CampaignForm(request.POST or None, instance=Campaign.objects.get(pk=campaign.pk))
     if form.is_valid():
-        organising.change(campaign, request.user, form.cleaned_data)
-        messages.success(request, "The settings are saved, and every result follows them.")
-        return redirect(campaign)
-    return _page(request, "settings", campaign, **_form_context(form))
+        try:
+            saved = organising.change(
+                campaign, request.user, {name: form.cleaned_data[name] for name in form.changed_data}
+            )
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "The settings are saved, and every result follows them.")
+            if newer := [form[name].label.lower() for name in form.fields if _differs(form, saved, name)]:
+                messages.info(request, f"Changed since you opened the page, and kept so: {', '.join(newer)}.")
+            return redirect(campaign)
+    return _page(request, "settings", campaign, contents=deleting.contents(campaign), **_form_context(form))
+
+
+def _differs(form: CampaignForm, campaign: Campaign, name: str) -> bool:
+    stored = getattr(campaign, name)
+    # Browsers send line ends as CRLF, and the API need not.
+    stored = stored.replace("\r\n", "\n").replace("\n", "\r\n") if isinstance(stored, str) else stored
+    return form.fields[name].has_changed(stored, form[name].data)
 
 
 @for_organisers

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from annotation.review import deciding, findings, pictures
+from annotation.review import crowd, deciding, findings, pictures, reporting
 from annotation.review.access import campaigns_taking_cases, needs
 from annotation.review.models import REVIEW, Case, Evidence
 from annotation.review.pages.filters import Filters
@@ -21,7 +21,14 @@ from sketchweb.drawings.pages import DOMAIN_KINDS
 def comparison(evidence: Evidence, corrected: Document) -> dict[str, Any]:
     """The context of differences.html. `marked` has the stroke ids of each difference, for the canvas."""
     found = findings.differences(evidence, corrected)
+    answers = crowd.answers(evidence.case, corrected)
+    disputed = crowd.disputes(evidence.case, answers)
     return {
+        "answers": [(each, each in disputed) for each in answers],
+        "crowd": [
+            {"key": each.key, "strokes": each.strokes, "correction": each.correction, "disputed": each in disputed}
+            for each in answers
+        ],
         "recognised": pictures.result(evidence.whole(evidence.recognised), found),
         "differences": [(each, STAGES.index(each.stage)) for each in found],
         "marked": [[evidence.ink[stroke]["id"] for stroke in each.strokes] for each in found],
@@ -31,6 +38,7 @@ def comparison(evidence: Evidence, corrected: Document) -> dict[str, Any]:
 @needs(REVIEW)
 @require_safe
 def page(request: HttpRequest, case_id: int) -> HttpResponse:
+    reporting.drop_erased([case_id])
     case = get_object_or_404(Case, pk=case_id)
     others = Filters(request.GET).cases().values_list("pk", flat=True)
 
@@ -44,7 +52,7 @@ def page(request: HttpRequest, case_id: int) -> HttpResponse:
     }
     context: dict[str, Any] = {"case": case, "links": links, "entries": case.entries.all()}
     if evidence := Evidence.objects.filter(case=case).first():
-        corrected = evidence.whole(evidence.corrected)
+        corrected = evidence.current()
         context |= comparison(evidence, corrected)
         context |= {
             "ink": pictures.ink(corrected),
@@ -53,8 +61,10 @@ def page(request: HttpRequest, case_id: int) -> HttpResponse:
             "config": {
                 "name": str(case),
                 "revision": case.revision,
+                "accepted": case.status == Case.Status.ACCEPTED,
                 "result": corrected,
                 "marked": context["marked"],
+                "crowd": context["crowd"],
                 "domains": DOMAIN_KINDS,
                 "csrf": get_token(request),
                 "try": reverse("review:api-try", args=[case.pk]),

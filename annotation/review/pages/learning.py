@@ -14,9 +14,9 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from annotation.campaigns.organising import organised_by
-from annotation.review import datasets, runs
+from annotation.review import datasets, holding_out, runs, sources
 from annotation.review.access import needs
-from annotation.review.models import TRAIN, Case, Dataset, Run, Split
+from annotation.review.models import TRAIN, Case, Dataset, Entry, Run, Split
 from annotation.review.pages import scores
 from sketchweb.accounts.models import User
 from sketchweb.jobs import bundles
@@ -61,15 +61,20 @@ def dataset_list(request: HttpRequest) -> HttpResponse:
             if form.is_bound and not form.is_valid():
                 raise Refusal("One of those campaigns is gone, or is not yours.")
             chosen = list(form.cleaned_data["campaigns"]) if form.is_bound else []
-            messages.success(request, f"{datasets.freeze(chosen, _user(request))} is frozen.")
+            dataset = datasets.freeze(chosen, _user(request))
+            messages.success(request, f"{dataset} is frozen: {Entry.objects.filter(subject=dataset)[0].detail}")
         return redirect("review:datasets")
-    rows = Dataset.objects.select_related("by").prefetch_related(Prefetch("splits", Split.objects.defer("content")))
+    rows = Dataset.objects.select_related("by").prefetch_related(
+        Prefetch("splits", Split.objects.defer("content", "ink_keys"))
+    )
+    page = Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     context = {
         "form": form,
-        "page": Paginator(rows, ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "cards": [(dataset, sources.outdated(dataset.sources), dataset.withdrawn()) for dataset in page],
         "accepted": Case.objects.filter(status=Case.Status.ACCEPTED).count(),
         "efforts": Run.Effort.choices,
-        "least_writers": datasets.LEAST_WRITERS,
+        "least_writers": holding_out.LEAST_WRITERS,
     }
     return render(request, "review/datasets.html", context)
 
@@ -109,8 +114,11 @@ def run_list(request: HttpRequest) -> HttpResponse:
     activation, version = bundles.active(), bundles.active_version()
     promoted = activation and activation.bundle_id
     earlier = activation and activation.previous
+    page = Paginator(Run.objects.defer("curves", "learnt_ink"), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    standing = runs.standing_versions()
     context = {
-        "page": Paginator(Run.objects.defer("curves"), ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "page": page,
+        "rows": [(run, runs.outcome(run, standing)) for run in page],
         "version": version,
         "source": Run.objects.filter(candidate=version).first(),
         "earlier": promoted and ((earlier and earlier.bundle_id) or bundles.shipped_version()),
@@ -129,6 +137,7 @@ def run_page(request: HttpRequest, run_id: int) -> HttpResponse:
     exhibits = list(run.exhibits.all())
     context = {
         "run": run,
+        "outcome": runs.outcome(run, runs.standing_versions()),
         "has_trainer": runs.has_trainer(),
         "curves": [scores.curve(*each) for each in run.curves if each[1]],
         "sets": scores.tables(run.scores),

@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from annotation.review import deciding
+from annotation.review import deciding, reporting
 from annotation.review.access import campaigns_taking_cases, needs
 from annotation.review.models import REVIEW, Case, Entry
 from annotation.review.pages.filters import Filters
@@ -35,7 +35,10 @@ class BulkForm(forms.Form):
 @require_safe
 def queue(request: HttpRequest) -> HttpResponse:
     filters = Filters(request.GET)
-    page = Paginator(filters.cases().prefetch_related("findings"), CASES_A_PAGE).get_page(request.GET.get("page"))
+    while True:
+        page = Paginator(filters.cases().prefetch_related("findings"), CASES_A_PAGE).get_page(request.GET.get("page"))
+        if not reporting.drop_erased([case.pk for case in page]):
+            break
     context = {
         "filters": filters,
         "page": page,
@@ -66,6 +69,7 @@ def bulk(request: HttpRequest) -> HttpResponse:
     decision, done = deciding.Decision(form.cleaned_data["action"], campaign=campaign), 0
     for each in ticked:
         case_id, revision = map(int, each.split(":"))
+        reporting.drop_erased([case_id])
         try:
             deciding.decide(case_id, revision, cast(User, request.user), decision)
             done += 1

@@ -3,7 +3,7 @@
 from typing import Any
 
 SETS = {
-    "held-out": ("Held-out cases", "Real ink, by writers that the candidate did not learn from."),
+    "held-out": ("Held-out cases", "Real ink that the candidate did not learn from."),
     "reference": ("Reference set", "Generated ink, the same in every run."),
     "training": ("Training cases", "The candidate learnt from these, so they flatter it."),
 }

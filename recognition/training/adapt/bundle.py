@@ -20,7 +20,7 @@ from recognition.training.adapt.encoder import Lesson, adapt_encoder
 from recognition.training.adapt.msvm import extend
 from recognition.training.adapt.reader import adapt_reader, misread_lines
 from recognition.training.adapt.tuning import Recipe, Report
-from recognition.training.attribution import CORNERS, READING
+from recognition.training.attribution import CORNERS, LABELS, READING, STROKES, SYMBOLS, measure_of, measures_checked
 from recognition.training.compose import synthetic
 from recognition.training.metrics import STAGES as SYMBOL_STAGES
 from recognition.training.sketrack.augment import restyle
@@ -58,6 +58,7 @@ def adapt(
     out: Path,
     *,
     effort: float = 1.0,
+    judged_on: Sequence[Document] = (),
     seed: int = 0,
     device: str = "cpu",
     progress: Progress = lambda step: None,
@@ -65,9 +66,11 @@ def adapt(
     """Write to the folder `out` the model in `start`, or the shipped one, after it has learnt the labelled `cases`.
 
     `effort` scales the numbers of steps. The answer names the parts that were trained.
+    If the candidate will be `judged_on` held-out documents, a part that they cannot judge is left as it is.
     On a CPU one seed gives one model.
     """
     model = load_model(start, device)
+    judged = {measure for truth in judged_on or cases for measure, count in measures_checked(truth).items() if count}
     lessons = []
     for truth in cases:
         lessons.append(Lesson(truth, errors_in(truth, model)[1]))
@@ -83,21 +86,27 @@ def adapt(
         recipe = replace(recipe, steps=max(round(recipe.steps * effort), 1), rate=recipe.rate / effort**0.25, seed=seed)
         return recipe, lambda *figures: progress(Step(part, *figures))
 
-    if wrong_strokes(corners := _about(lessons, CORNERS)):
+    if STROKES in judged and wrong_strokes(corners := _about(lessons, CORNERS)):
         networks = model.detector.networks
         adapt_detector(networks, corners, *plan("Corners", DETECTOR))
         save_network(networks, weights_file(out, "sequence"), **networks.options)
-    diagrams = [each for each in _about(lessons, *SYMBOL_STAGES) if _is_diagram(each.truth, model)]
+    diagrams = [
+        each for each in _about(lessons, *SYMBOL_STAGES) if SYMBOLS in judged and _is_diagram(each.truth, model)
+    ]
     if any(lesson.errors for lesson in diagrams):
         adapt_encoder(model.recogniser.encoder, diagrams, *plan("Symbols", ENCODER))
         model.recogniser.encoder.save(out / ENCODER_FILE)
     if trained:
         _extend_msvms(model, diagrams, out, seed, progress)
-    if misread_lines(labels := _about(lessons, READING)):
+    if LABELS in judged and misread_lines(labels := _about(lessons, READING)):
         network = model.reader.network
         adapt_reader(network, labels, *plan("Handwriting", READER))
         save_network(network, out / NETWORK_FILE, **network.config)
     if not trained:
+        if unjudged := {measure_of(error) for lesson in lessons for error in lesson.errors} - judged:
+            raise NothingToLearn(
+                f"The errors are in {' and '.join(sorted(unjudged))}, and no held-out case has any to check."
+            )
         raise NothingToLearn("The model already gets right all that it could learn from these cases.")
     return trained
 
@@ -121,9 +130,9 @@ def _extend_msvms(model: Model, lessons: list[Lesson], out: Path, seed: int, pro
         # The KNN boundary looks at three neighbours, so even a single case comes three times.
         truths += [restyle(truth, rng) for truth in truths for _ in range(2)]
         generated = [synthetic.drawing(name, rng) for _ in range(MSVM_GENERATED)]
+        notation = DOMAINS[name].only(model.recogniser.encoder.domains[name])
         taught, held = (
-            collect(documents, DOMAINS[name], model.recogniser.encoder, model.detector)
-            for documents in (truths, generated)
+            collect(documents, notation, model.recogniser.encoder, model.detector) for documents in (truths, generated)
         )
         if len(taught.classes):
             extend(model.recogniser.msvms[name], taught, held).save(out / msvm_file(name))

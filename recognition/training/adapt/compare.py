@@ -8,10 +8,9 @@ from recognition.ink.document import Document
 from recognition.model import Model
 from recognition.pipeline import recognize
 from recognition.training.adapt.reference import reference_set
-from recognition.training.attribution import CORNERS, READING, STROKE, Difference, differences, kinds_checked
+from recognition.training.attribution import CORNERS, Difference, differences, measure_of, measures_checked
 
 TRAINING, HELD_OUT, REFERENCE = "training", "held-out", "reference"
-SYMBOLS, LABELS, STROKES = "symbols", "labels", "corners"
 SLACK_POINTS = 0.5
 """What the reference set may lose in all. Any change of weights tips a few near ties either way."""
 PART_SLACK_POINTS, PART_SLACK_ERRORS = 1.5, 3
@@ -76,8 +75,8 @@ def compare(
     done, size = 0, sum(len(truth["strokes"]) for _, truth in work)
     for name, truth in work:
         (before, old), (after, new) = errors_in(truth, active), errors_in(truth, candidate)
-        for measure, total in _totals(truth).items():
-            errors = [sum(_measure(error) == measure for error in found) for found in (old, new)]
+        for measure, total in measures_checked(truth).items():
+            errors = [sum(measure_of(error) == measure for error in found) for found in (old, new)]
             counts[name, truth["domain"], measure].update(total=total, active=errors[0], candidate=errors[1])
         if shipped and name == REFERENCE:
             floor += len(errors_in(truth, shipped)[1])
@@ -95,7 +94,11 @@ def compare(
 def objections(rows: Sequence[Row], shipped_errors: int | None = None) -> list[str]:
     found = []
     held, reference, taught = (summed(rows, name) for name in (HELD_OUT, REFERENCE, TRAINING))
-    if held.candidate > held.active:
+    if not held.total:
+        found.append(
+            "It was not checked on real ink that it did not learn from. Accept more drawings, and train again."
+        )
+    elif held.candidate > held.active:
         found.append(f"It makes more errors on the held-out cases: {held.candidate} against {held.active}.")
     if taught.candidate > taught.active:
         found.append(f"It makes more errors on its own training cases: {taught.candidate} against {taught.active}.")
@@ -124,16 +127,6 @@ def summed(rows: Sequence[Row], name: str) -> Row:
 
 def _points(errors: int, total: int) -> float:
     return 100 * errors / max(total, 1)
-
-
-def _measure(error: Difference) -> str:
-    return {READING: LABELS, CORNERS: STROKES}.get(error.stage, SYMBOLS)
-
-
-def _totals(truth: Document) -> dict[str, int]:
-    kinds = kinds_checked(truth)
-    labels = sum(bool(symbol["strokes"] and symbol.get("text")) for symbol in truth.get("symbols", []))
-    return {SYMBOLS: kinds.total() - kinds[STROKE], LABELS: labels, STROKES: kinds[STROKE]}
 
 
 def _without(errors: list[Difference], others: list[Difference]) -> list[Difference]:
