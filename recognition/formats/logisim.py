@@ -7,7 +7,7 @@ circuit is laid out afresh: each gate has a row of its own and each net an uprig
 from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
-from recognition.domains.circuit.logic import stages, upstream
+from recognition.domains.circuit.logic.evaluation import stages, upstream
 from recognition.domains.circuit.netlist import FAMILY, INVERTING, Gate, identifiers, sound_circuit_of
 from recognition.formats.xmlio import serialise
 from recognition.ink.document import Document, InkError

@@ -2,7 +2,7 @@
 
 import re
 
-from recognition.domains.circuit.logic import stages, upstream
+from recognition.domains.circuit.logic.evaluation import stages, upstream
 from recognition.domains.circuit.netlist import BUBBLE, identifiers, sound_circuit_of
 from recognition.ink.document import Document
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from recognition.domains.circuit import NOTATION
+from recognition.domains.circuit.components.outlines import polylines
 from recognition.domains.circuit.netlist import FAMILY, INVERTING
-from recognition.domains.circuit.outlines import polylines
 from recognition.domains.diagrams import as_one_diagram
 
 

@@ -1,14 +1,14 @@
 """Logic circuits: traces wires into nets, works out what they compute, and draws them tidily.
 
-`layout` measures the symbols, `tracing` joins them, `wiring` and `ports` make the netlist, and
-`meaning` adds its logic and problems to the result. docs/circuits.md describes the rules.
+`trace` turns ink into the `netlist`, `components` holds the facts of each part, `logic` runs the netlist and
+`draw` draws it. `meaning` puts them together. docs/circuits.md describes the rules.
 """
 
 from recognition.domains.base import Json, Kind, Meaning, Notation
-from recognition.domains.circuit import running
+from recognition.domains.circuit.draw.scene import draw
+from recognition.domains.circuit.logic import running
 from recognition.domains.circuit.meaning import interpret, same
 from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
-from recognition.domains.circuit.tidy import draw
 from recognition.domains.diagrams import run_in
 from recognition.ink.document import Document
 

@@ -3,12 +3,13 @@
 from typing import Any, cast
 
 from recognition.domains.base import Interpretation
-from recognition.domains.circuit import doubts, logic, names
-from recognition.domains.circuit.layout import measure
+from recognition.domains.circuit.logic import evaluation
 from recognition.domains.circuit.netlist import Circuit
-from recognition.domains.circuit.ports import Ports, name_nets
-from recognition.domains.circuit.tracing import trace
-from recognition.domains.circuit.wiring import Wiring
+from recognition.domains.circuit.trace import names, unknown_ink
+from recognition.domains.circuit.trace.layout import measure
+from recognition.domains.circuit.trace.nets import Wiring
+from recognition.domains.circuit.trace.ports import Ports, name_nets
+from recognition.domains.circuit.trace.tracing import trace
 from recognition.ink.document import Document, Meant
 
 
@@ -21,12 +22,12 @@ def interpret(sketch: Document) -> Interpretation:
     tags = name_nets(wiring)
     wiring.build()
     ports = Ports(wiring, tags)
-    ports.add_unnamed(doubts.report_unknown(wiring))
+    ports.add_unnamed(unknown_ink.report_unknown(wiring))
 
-    held = logic.downstream(wiring.spoiled, wiring.gates)
+    held = evaluation.downstream(wiring.spoiled, wiring.gates)
     for net in held:
         wiring.nets[net]["held"] = True
-    looped = {gate["output"] for gate in wiring.gates} - {gate["output"] for gate in logic.in_order(wiring.gates)}
+    looped = {gate["output"] for gate in wiring.gates} - {gate["output"] for gate in evaluation.in_order(wiring.gates)}
     circuit: Circuit = {
         "inputs": sorted(ports.inputs, key=lambda port: names.natural(port["name"])),
         "outputs": sorted(ports.outputs, key=lambda port: names.natural(port["name"])),
@@ -42,7 +43,7 @@ def interpret(sketch: Document) -> Interpretation:
         "no_table": None,
         "unit": layout.frame.unit,
     }
-    formulas = logic.formulas(circuit)
+    formulas = evaluation.formulas(circuit)
     for port in circuit["outputs"]:
         # While a wire is broken somewhere, a gate that feeds nothing is more likely its other half than an output.
         port["held"] = port["net"] in held or (not port["named"] and bool(wiring.problems))
@@ -51,7 +52,7 @@ def interpret(sketch: Document) -> Interpretation:
     circuit["no_table"] = _why_no_table(circuit)
 
     meant: Meant = {"circuit": cast(dict[str, Any], circuit)}
-    if len(circuit["inputs"]) <= logic.MOST_TABLE_INPUTS and (tables := logic.truth_tables(circuit)):
+    if len(circuit["inputs"]) <= evaluation.MOST_TABLE_INPUTS and (tables := evaluation.truth_tables(circuit)):
         meant["logic"] = {"inputs": [port["name"] for port in circuit["inputs"]], "outputs": tables}
     return Interpretation(meant, wiring.problems, symbols)
 
@@ -71,8 +72,6 @@ def _why_no_table(circuit: Circuit) -> str | None:
         return f"There is no truth table for {looped}: a feedback loop remembers earlier inputs."
     if not circuit["outputs"]:
         return "The circuit has no output yet."
-    if len(circuit["inputs"]) > logic.MOST_TABLE_INPUTS:
-        return (
-            f"A truth table is offered up to {logic.MOST_TABLE_INPUTS} inputs, and this has {len(circuit['inputs'])}."
-        )
+    if (inputs := len(circuit["inputs"])) > evaluation.MOST_TABLE_INPUTS:
+        return f"A truth table is offered up to {evaluation.MOST_TABLE_INPUTS} inputs, and this has {inputs}."
     return None

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from recognition.domains.circuit.facing import mismatch
 from recognition.domains.circuit.netlist import FAMILY, GATES, INVERTING
+from recognition.domains.circuit.trace.facing import mismatch
 from recognition.ink.document import Document
 from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, line_of, resampled, stretched
 from recognition.training.compose.chance import pick, scatter

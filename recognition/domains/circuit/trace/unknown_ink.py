@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recognition.domains.circuit.wiring import Wiring
+from recognition.domains.circuit.trace.nets import Wiring
 from recognition.ink.boxes import Nearby
 from recognition.ink.plane import bounding_corners, longer_side, spaced
 

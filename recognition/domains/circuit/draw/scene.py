@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from recognition.domains.circuit import outlines
+from recognition.domains.circuit.components import outlines
+from recognition.domains.circuit.draw.routing import Routes, route
+from recognition.domains.circuit.draw.stamps import Stamp, stamps_of
 from recognition.domains.circuit.netlist import PIN, circuit_of
-from recognition.domains.circuit.routing import Routes, route
-from recognition.domains.circuit.stamps import Stamp, stamps_of
 from recognition.ink.document import TEXT, Caption, Document, Figure, Scene, Symbol
 from recognition.ink.plane import Line, bounding_corners, clamped, ink_of, simplify
 

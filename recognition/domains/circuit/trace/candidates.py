@@ -10,8 +10,8 @@ from typing import Literal
 import numpy as np
 
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.parts import Part
-from recognition.domains.circuit.wires import STEP, Dot, Piece, Samples
+from recognition.domains.circuit.trace.parts import Part
+from recognition.domains.circuit.trace.pieces import STEP, Dot, Piece, Samples
 from recognition.ink.boxes import Nearby, least_in_groups
 from recognition.ink.plane import Line
 

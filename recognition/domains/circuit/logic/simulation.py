@@ -4,7 +4,7 @@ Gates outside loops act at once. Those of a loop all take one tick, so a race th
 settle by chance, such as releasing both inputs of a latch together, ends unknown and not on a guess.
 """
 
-from recognition.domains.circuit.logic import stages
+from recognition.domains.circuit.logic.evaluation import stages
 from recognition.domains.circuit.netlist import FAMILY, INVERTING, Circuit, Gate
 
 Values = dict[str, int | None]

@@ -5,9 +5,8 @@ from statistics import median
 
 import numpy as np
 
-from recognition.domains.circuit.frame import Frame
-from recognition.domains.circuit.labels import separated
-from recognition.domains.circuit.links import (
+from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
+from recognition.domains.circuit.trace.candidates import (
     End,
     Link,
     ends_of,
@@ -16,10 +15,11 @@ from recognition.domains.circuit.links import (
     part_links,
     wire_links,
 )
-from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
-from recognition.domains.circuit.parts import Part, align_bubbles, find_parts
-from recognition.domains.circuit.tags import Tag, attach, boxed
-from recognition.domains.circuit.wires import Dot, Piece, Samples, cut_at_parts, pieces_and_dots
+from recognition.domains.circuit.trace.frame import Frame
+from recognition.domains.circuit.trace.merged_labels import separated
+from recognition.domains.circuit.trace.name_tags import Tag, attach, boxed
+from recognition.domains.circuit.trace.parts import Part, align_bubbles, find_parts
+from recognition.domains.circuit.trace.pieces import Dot, Piece, Samples, cut_at_parts, pieces_and_dots
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
 from recognition.ink.plane import Line, bounding_corners, ink_of, longer_side
 

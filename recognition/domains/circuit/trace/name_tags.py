@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-from recognition.domains.circuit.links import End, Link
-from recognition.domains.circuit.wires import Samples
+from recognition.domains.circuit.trace.candidates import End, Link
+from recognition.domains.circuit.trace.pieces import Samples
 from recognition.ink.boxes import Nearby, least_in_groups
 from recognition.ink.document import Symbol
 from recognition.ink.plane import clamped

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from recognition.domains.circuit.links import End, Link
-from recognition.domains.circuit.tags import Tag, end_cost
+from recognition.domains.circuit.trace.candidates import End, Link
+from recognition.domains.circuit.trace.name_tags import Tag, end_cost
 from recognition.ink.boxes import Nearby
 
 REACH = 1.1

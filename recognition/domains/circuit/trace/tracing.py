@@ -1,13 +1,14 @@
 """Joins wires, gates and names into nets: first by the wires' ends, then by what else a dead wire touches."""
 
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
-from recognition.domains.circuit.groups import Contact, Group, Tracing
-from recognition.domains.circuit.layout import Layout
-from recognition.domains.circuit.linking import FAR, NEAR, Linker
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.tags import end_cost
-from recognition.domains.circuit.wires import STEP
+from recognition.domains.circuit.trace.groups import Contact, Group, Tracing
+from recognition.domains.circuit.trace.layout import Layout
+from recognition.domains.circuit.trace.linking import FAR, NEAR, Linker
+from recognition.domains.circuit.trace.name_tags import end_cost
+from recognition.domains.circuit.trace.pieces import STEP
 from recognition.ink.boxes import Nearby
 
 SAME_TERMINAL = 0.09
@@ -22,7 +23,7 @@ def trace(layout: Layout) -> Tracing:
         if part.kind == BUBBLE:
             # Either side of a lone bubble may turn out to be the driven one.
             groups[len(layout.pieces) + index] = Group(named=True)
-    tracing = Tracing(layout, list(range(nodes)), groups, [[] for _ in layout.parts])
+    tracing = Tracing(layout, DisjointSet(range(nodes)), groups, [[] for _ in layout.parts])
     for tag in layout.tags:
         if tag.node is not None:
             groups[tag.node].named = True

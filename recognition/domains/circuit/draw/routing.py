@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from recognition.domains.circuit.draw.stamps import Stamp
 from recognition.domains.circuit.netlist import Circuit, Net
-from recognition.domains.circuit.stamps import Stamp
 from recognition.ink.plane import simplify, unit_vector
 
 WOBBLE = 0.17

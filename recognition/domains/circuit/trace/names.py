@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import partial
 
-from recognition.domains.circuit.tags import Tag
+from recognition.domains.circuit.trace.name_tags import Tag
 
 LONGEST = 24
 CONSTANTS = {"0": 0, "1": 1, "gnd": 0, "vcc": 1, "vdd": 1}

@@ -3,9 +3,9 @@
 from typing import Any
 
 from recognition.domains.base import Board
-from recognition.domains.circuit import formula, logic
+from recognition.domains.circuit.logic import evaluation, formula
+from recognition.domains.circuit.logic.simulation import simulate
 from recognition.domains.circuit.netlist import Circuit, Output, circuit_of
-from recognition.domains.circuit.simulation import simulate
 from recognition.ink.document import Diagram, InkError
 
 MOST_COMPARED_INPUTS = 16
@@ -61,13 +61,13 @@ def _compare(circuit: Circuit, text: object, output: object) -> dict[str, Any]:
     port = _output(circuit, named if is_output else output or "")
     term = formula.parse(right if equals else text, [other["name"] for other in circuit["inputs"]])
 
-    cone, mentioned = logic.upstream([port["net"]], circuit["gates"]), term.names()
+    cone, mentioned = evaluation.upstream([port["net"]], circuit["gates"]), term.names()
     used = [other for other in circuit["inputs"] if other["net"] in cone or other["name"] in mentioned]
     if len(used) > MOST_COMPARED_INPUTS:
         raise InkError(f"A comparison may involve at most {MOST_COMPARED_INPUTS} inputs, and this one has {len(used)}.")
-    columns, ones = logic.columns(len(used))
+    columns, ones = evaluation.columns(len(used))
     by_name = {other["name"]: column for other, column in zip(used, columns, strict=True)}
-    drawn = logic.evaluate(circuit, {other["net"]: by_name[other["name"]] for other in used}, ones)[port["net"]]
+    drawn = evaluation.evaluate(circuit, {other["net"]: by_name[other["name"]] for other in used}, ones)[port["net"]]
     differing = drawn ^ term.column(by_name, ones)
     reply: dict[str, Any] = {"output": port["name"], "equal": not differing, "read_as": str(term)}
     if differing:

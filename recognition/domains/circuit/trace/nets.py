@@ -3,11 +3,11 @@
 from collections import deque
 from typing import Literal
 
-from recognition.domains.circuit.groups import Clash, Contact, Tracing
-from recognition.domains.circuit.kinds import weigh_wires
-from recognition.domains.circuit.links import Link
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
-from recognition.domains.circuit.parts import Part
+from recognition.domains.circuit.trace.candidates import Link
+from recognition.domains.circuit.trace.gate_kinds import weigh_wires
+from recognition.domains.circuit.trace.groups import Clash, Contact, Tracing
+from recognition.domains.circuit.trace.parts import Part
 from recognition.ink.document import Problem
 from recognition.ink.plane import simplify
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.parts import Part
+from recognition.domains.circuit.trace.parts import Part
 from recognition.ink.boxes import Indices, Nearby
 from recognition.ink.plane import Line, bounding_corners, spaced, travelled, unit_vector
 

@@ -4,12 +4,12 @@ from itertools import count
 
 import numpy as np
 
-from recognition.domains.circuit import names
-from recognition.domains.circuit.linking import FAR
 from recognition.domains.circuit.netlist import Output, Port
-from recognition.domains.circuit.tags import Tag
-from recognition.domains.circuit.wires import STEP
-from recognition.domains.circuit.wiring import Wiring
+from recognition.domains.circuit.trace import names
+from recognition.domains.circuit.trace.linking import FAR
+from recognition.domains.circuit.trace.name_tags import Tag
+from recognition.domains.circuit.trace.nets import Wiring
+from recognition.domains.circuit.trace.pieces import STEP
 from recognition.ink.boxes import Nearby
 
 SURELY_A_NAME = 0.6

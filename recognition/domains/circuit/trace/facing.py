@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
+from recognition.domains.circuit.components.outlines import polylines
 from recognition.domains.circuit.netlist import FAMILY, INVERTING
-from recognition.domains.circuit.outlines import polylines
 from recognition.ink.boxes import Nearby
 from recognition.ink.geometry import Floats
 from recognition.ink.plane import Line, spaced

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from recognition.domains.circuit.facing import DIRECTIONS, facings, mismatch
-from recognition.domains.circuit.kinds import weigh_back
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY
+from recognition.domains.circuit.trace.facing import DIRECTIONS, facings, mismatch
+from recognition.domains.circuit.trace.gate_kinds import weigh_back
 from recognition.ink.boxes import Nearby
 from recognition.ink.document import Symbol
 from recognition.ink.geometry import Floats

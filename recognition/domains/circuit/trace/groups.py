@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from recognition.domains.circuit.layout import Layout
-from recognition.domains.circuit.links import Link
-from recognition.domains.circuit.tags import Tag
+from scipy.cluster.hierarchy import DisjointSet
+
+from recognition.domains.circuit.trace.candidates import Link
+from recognition.domains.circuit.trace.layout import Layout
+from recognition.domains.circuit.trace.name_tags import Tag
 
 
 @dataclass
@@ -54,7 +56,7 @@ class Clash:
 @dataclass
 class Tracing:
     layout: Layout
-    parent: list[int] = field(default_factory=list)
+    joined: DisjointSet
     groups: list[Group] = field(default_factory=list)
     contacts: list[list[Contact]] = field(default_factory=list)
     taken: dict[int, Link] = field(default_factory=dict)
@@ -66,9 +68,7 @@ class Tracing:
     clashes: list[Clash] = field(default_factory=list)
 
     def root(self, node: int) -> int:
-        while self.parent[node] != node:
-            node = self.parent[node]
-        return node
+        return int(self.joined[node])
 
     def group(self, node: int) -> Group:
         return self.groups[self.root(node)]
@@ -88,10 +88,10 @@ class Tracing:
         first, second = self.root(first), self.root(second)
         if first == second:
             return
-        if self.groups[first].size < self.groups[second].size:
+        self.joined.merge(first, second)
+        if self.root(first) != first:
             first, second = second, first
         a, b = self.groups[first], self.groups[second]
-        self.parent[second] = first
         a.driver = b.driver if a.driver is None else a.driver
         a.source, a.named, a.open = a.source or b.source, a.named or b.named, a.open or b.open
         a.feeds, a.size = a.feeds + b.feeds, a.size + b.size

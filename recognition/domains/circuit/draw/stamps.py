@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from recognition.domains.circuit import outlines
+from recognition.domains.circuit.components import outlines
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY, INVERTING, Circuit, Gate
 from recognition.ink.plane import unit_vector
 

@@ -7,9 +7,9 @@ is kept as a `Clash`, and a gap that would is just a gap.
 
 import heapq
 
-from recognition.domains.circuit.groups import Clash, Contact, Group, Tracing
-from recognition.domains.circuit.links import Link, dotted
-from recognition.domains.circuit.wires import STEP
+from recognition.domains.circuit.trace.candidates import Link, dotted
+from recognition.domains.circuit.trace.groups import Clash, Contact, Group, Tracing
+from recognition.domains.circuit.trace.pieces import STEP
 
 # The dearest links, in gate sizes.
 TOUCH = 0.06

@@ -1,0 +1,1 @@
+"""The tidy drawing of a netlist."""

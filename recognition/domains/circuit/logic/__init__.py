@@ -1,0 +1,1 @@
+"""What a netlist computes: truth tables, formulas and simulation."""
