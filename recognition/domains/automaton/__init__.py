@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recognition.domains.automaton import running
+from recognition.domains.automaton import grammars, running
 from recognition.domains.automaton.meaning import ARROWS, interpret, same
 from recognition.domains.base import Json, Kind, Meaning, Notation
 from recognition.domains.diagrams import run_in
@@ -43,7 +43,15 @@ NOTATION = Notation(
         Kind("initial_arrow", "Start arrow", "arrow", "orange", role="free", sourceless=True),
     ),
     meanings={
-        "finite": Meaning("finite", "Finite automaton", interpret, same=same, run=running.run, panel="automaton")
+        "finite": Meaning(
+            "finite",
+            "Finite automaton",
+            interpret,
+            same=same,
+            run=running.run,
+            grammars=grammars.FINITE,
+            panel="automaton",
+        )
     },
     draw=draw,
     loops=True,
