@@ -15,8 +15,8 @@ from recognition.ink.plane import Polyline
 
 Role = Literal["statement", "branch", "state", "transition", "port", "free"]
 """What a label is for, which sets the reader's prior and grammar."""
-Aspect = Literal["kind", "grouping", "ends", "style", "owner", "reading", "type", "own"]
-"""What a doubt is about. `own` is one that a meaning raises itself."""
+Aspect = Literal["kind", "grouping", "ends", "style", "owner", "reading", "unread", "type", "own"]
+"""What a doubt is about. `unread`: a label says none of its readings. `own`: a meaning raises it itself."""
 Json = dict[str, Any]
 Board = Sequence[Diagram]
 """All the diagrams of a page."""

@@ -21,6 +21,8 @@ class Export:
     """Those that it can hold. None are named if it holds them all."""
     several: bool = False
     """Whether one file can hold several diagrams of one of those."""
+    follows_names: bool = False
+    """Whether its writer needs the page's other diagrams, which then come after the exported one in `diagrams`."""
 
     def holds(self, domain: str | None) -> bool:
         return not self.domains or domain in self.domains
@@ -55,6 +57,8 @@ EXPORTS = {
         Export("tex", "TikZ in a LaTeX file", ".tex", "text/x-tex", "tikz:write_file", ("automaton",)),
         Export("verilog", "Verilog", ".v", "text/x-verilog", "verilog", ("circuit",)),
         Export("logisim", "Logisim", ".circ", "application/xml", "logisim", ("circuit",)),
+        Export("python", "Python", ".py", "text/x-python", "python", ("flowchart",), follows_names=True),
+        Export("pseudocode", "Pseudocode", ".txt", "text/plain", "pseudocode", ("flowchart",), follows_names=True),
         Export("dxf", "DXF", ".dxf", "image/vnd.dxf", "dxf"),
         Export("inkml", "InkML", ".inkml", "application/inkml+xml", "inkml_out"),
         Export("json", "JSON", ".json", "application/json", "native"),
@@ -79,7 +83,9 @@ def export(result: Document, format: str, diagram: str | None = None) -> bytes:
     result = result if format == "json" and diagram is None else with_diagrams(result, DOMAINS)
     if diagram is not None or not _holds_all(entry, result.get("diagrams", [])):
         held = [each for each in result.get("diagrams", []) if entry.holds(each["domain"])]
-        result = narrowed(result, pick(result, diagram, held or result.get("diagrams", [])[:1]))
+        chosen = pick(result, diagram, held or result.get("diagrams", [])[:1])
+        others = [each for each in result["diagrams"] if entry.follows_names and each is not chosen]
+        result = {**narrowed(result, chosen), "diagrams": [chosen, *others]}
     domain = result.get("domain")
     if not entry.holds(domain):
         raise InkError(

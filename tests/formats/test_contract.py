@@ -20,7 +20,7 @@ from recognition.training.compose.synthetic import drawing
 from tests.domains import sketches
 from tests.domains.strategies import HOSTILE, labelled
 
-MEANINGS = ("jflap", "verilog", "logisim")
+MEANINGS = ("python", "pseudocode", "jflap", "verilog", "logisim")
 """The formats that a problem may hold back. The others are pictures or ink."""
 PAIRS = [(entry.name, domain) for domain in DOMAINS for entry in exports_for(domain)]
 every_pair = pytest.mark.parametrize("format, domain", PAIRS)

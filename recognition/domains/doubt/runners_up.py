@@ -90,13 +90,12 @@ class RunnersUp:
 
     def _readings(self, label: Symbol) -> Iterator[Doubt]:
         readings = label.get("readings", [])
-        if label["kind"] != TEXT or len(readings) < 2 or readings[0]["confidence"] == 1:
+        if label["kind"] != TEXT or not readings or readings[0]["confidence"] == 1:
             return
         names = names_of(self.sketch, label)
         answers = [answer(r["text"], r["confidence"], correction("text", names, text=r["text"])) for r in readings]
-        yield self._ask(
-            "reading", f"“{_short(readings[0]['text'])}” or “{_short(readings[1]['text'])}”?", label, answers
-        )
+        quoted = [f"“{_short(reading['text'])}”" for reading in readings[:2]]
+        yield self._ask("reading", " or ".join(quoted) + "?", label, answers)
 
     def _owners(self, label: Symbol) -> Iterator[Doubt]:
         def as_owner(owner: str | None, chance: float) -> Answer:

@@ -15,6 +15,7 @@ PLAUSIBLE: dict[Aspect, float] = {
     "style": 0.1,
     "owner": 0.15,
     "reading": 0.1,
+    "unread": 0.25,
     "type": 0.1,
     "own": 0.1,
 }
@@ -26,6 +27,8 @@ MOST_SWAY = 3.0
 MOST_TRIALS = 24
 """For one diagram. A plausible runner-up past these is taken to change the meaning."""
 MOST_ANSWERS = 4
+ANY_OTHER_TEXT = "Zj"
+"""Tried in place of a label, to see whether what it says matters at all."""
 
 Interpreter = Callable[[Document], tuple[Meaning, Interpretation]]
 
@@ -73,10 +76,17 @@ class Trials:
                 weight *= math.exp(sway)
                 changing += weight * changes
             weights.append(weight)
+        # The reader leaves room for a text that it did not think of.
+        if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(first):
+            return [first, *others]
         if changing < least * (swayed := max(sum(weights), 1e-9)):
             return []
         share = min(total, 1) / swayed
         return [{**o, "confidence": round(w * share, 3)} for o, w in zip((first, *others), weights, strict=True)]
+
+    def _text_matters(self, reading: Answer) -> bool:
+        [said] = reading["corrections"]
+        return self._try({**reading, "corrections": [{**said, "text": ANY_OTHER_TEXT}]})[0]
 
     def _try(self, option: Answer) -> tuple[bool, float]:
         """Whether it changes the meaning, and the nats in its favour."""

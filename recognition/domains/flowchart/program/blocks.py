@@ -87,7 +87,9 @@ class _Structurer:
         shared = passed[sides[0]] & passed[sides[1]] or first & second
         return min(shared, key=self.rank.__getitem__, default=None)
 
-    def sequence(self, step: Step | None, until: Step | None, loop: _Loop | None, depth: int, head: bool = False) -> Block:
+    def sequence(
+        self, step: Step | None, until: Step | None, loop: _Loop | None, depth: int, head: bool = False
+    ) -> Block:
         """From `step` on. It runs out at `until`, and ends with a jump wherever else it ends."""
         found: Block = ()
         while step:

@@ -39,7 +39,9 @@ class Program:
 
 def program_of(diagram: Diagram, board: Board) -> Program:
     check_count(len(chart_of(diagram)["nodes"]), MAX_NODES, "shapes", "The flowchart to run")
-    charts = [d for d in board if "program" in d and d["id"] != diagram["id"] and len(chart_of(d)["nodes"]) <= MAX_NODES]
+    charts = [
+        d for d in board if "program" in d and d["id"] != diagram["id"] and len(chart_of(d)["nodes"]) <= MAX_NODES
+    ]
     charts.insert(0, diagram)
     parts = {each["id"]: _with_continuations(each, charts) for each in charts}
     routines = {name: routine_of(_merged(own)) for name, own in parts.items()}

@@ -102,7 +102,9 @@ class Machine:
         while step:
             self.step, self.variables = step, variables
             if self.steps == MAX_STEPS:
-                message = f"There is no answer yet after {MAX_STEPS:,} steps. It may loop for ever at {called(step.node)}."
+                message = (
+                    f"There is no answer yet after {MAX_STEPS:,} steps. It may loop for ever at {called(step.node)}."
+                )
                 raise Halt("limit", {"message": message, "symbols": [step.node["id"]]})
             if self.watch:
                 self.watch(self)

@@ -106,7 +106,10 @@ def _next_stop(program: Program, lines: list[str], seed: int, step: int, breakpo
 def check(diagram: Diagram, specification: Json, board: Board) -> Verdict:
     runs = specification.get("runs")
     if runs is None:
-        return {"verdict": "wrong", "message": "This is a flowchart, and the exercise asks for another kind of diagram."}
+        return {
+            "verdict": "wrong",
+            "message": "This is a flowchart, and the exercise asks for another kind of diagram.",
+        }
     if not isinstance(runs, list) or not runs or not all(isinstance(each, dict) and "output" in each for each in runs):
         raise InkError('"runs" must be a list of runs, each with its "input" and "output".')
     check_count(len(runs), MAX_RUNS, "runs", "The specification")

@@ -83,7 +83,9 @@ class _Builder:
         self.exits: defaultdict[str, list[Arrow]] = defaultdict(list)
         for arrow in chart["arrows"]:
             if arrow.get("source") not in self.nodes or arrow.get("target") not in self.nodes:
-                self.routine.obstacles.append({"message": "An arrow does not join two shapes.", "symbols": [arrow["id"]]})
+                self.routine.obstacles.append(
+                    {"message": "An arrow does not join two shapes.", "symbols": [arrow["id"]]}
+                )
                 continue
             if arrow["heads"] != 1:
                 message = f"The line at {called(self.nodes[arrow['source']])} has no one direction. Give it one head."
@@ -111,7 +113,9 @@ class _Builder:
                 if node["id"] in onward or letter in words.END:
                     continue
                 if len(onward) == 1:
-                    self.exits[node["id"]].append({"id": "", "target": onward[0], "text": "", "heads": 1, "dashed": False})
+                    self.exits[node["id"]].append(
+                        {"id": "", "target": onward[0], "text": "", "heads": 1, "dashed": False}
+                    )
                 else:
                     self.complain(node, f"is a connector, and {'several lead' if onward else 'none leads'} on from it.")
 
