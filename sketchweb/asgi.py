@@ -21,8 +21,8 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 from django.conf import settings  # noqa: E402
 from django.urls import get_resolver  # noqa: E402
 
-from sketchweb import push, upkeep  # noqa: E402
-from sketchweb.gates import bounded_bodies, sockets  # noqa: E402
+from sketchweb import housekeeping, push  # noqa: E402
+from sketchweb.asgi_guards import bounded_bodies, sockets  # noqa: E402
 from sketchweb.jobs import dispatch  # noqa: E402
 from sketchweb.jobs.embedded import EmbeddedBackend  # noqa: E402
 
@@ -37,7 +37,7 @@ async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
         get_resolver().reverse_dict  # noqa: B018
         # What is loaded by now lives as long as the process, so collections need not walk it.
         gc.freeze()
-        tasks = [asyncio.create_task(board.run()), asyncio.create_task(upkeep.keep_up())]
+        tasks = [asyncio.create_task(each) for each in (board.run(), housekeeping.keep_up(), housekeeping.keep_clean())]
         await send({"type": "lifespan.startup.complete"})
         await receive()
         for task in tasks:

@@ -1,5 +1,6 @@
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
@@ -14,6 +15,9 @@ POLICY = (
 )
 REQUESTS_AT_ONCE = 24
 
+_slots = threading.BoundedSemaphore(REQUESTS_AT_ONCE)
+_thread = threading.local()
+
 
 def content_security_policy(respond: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
@@ -26,13 +30,28 @@ def content_security_policy(respond: Handler) -> Handler:
 
 def few_at_once(respond: Handler) -> Handler:
     """Under ASGI each request has a thread and a database connection of its own, and nothing else bounds them."""
-    slots = threading.BoundedSemaphore(REQUESTS_AT_ONCE)
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with slots:
-            return respond(request)
+        with _slots:
+            _thread.has_slot = True
+            try:
+                return respond(request)
+            finally:
+                _thread.has_slot = False
 
     return middleware
+
+
+@contextmanager
+def slot_given_up() -> Iterator[None]:
+    """Let another request in while this one waits."""
+    if held := getattr(_thread, "has_slot", False):
+        _slots.release()
+    try:
+        yield
+    finally:
+        if held:
+            _slots.acquire()
 
 
 class Refusals(MiddlewareMixin):

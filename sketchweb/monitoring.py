@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 from sketchweb.accounts.models import Tally
 from sketchweb.drawings.models import BEHIND, Drawing
 from sketchweb.jobs import dispatch
-from sketchweb.jobs.models import Worker
+from sketchweb.jobs.models import Task, Worker
 from sketchweb.refusals import STORAGE_FAULTS
 
 
@@ -50,9 +50,12 @@ class Installation(Collector):
         for worker in workers:
             jobs.add_metric([worker.name, worker.device, worker.model], worker.jobs)
             busy.add_metric([worker.name, worker.device, worker.model], worker.job_seconds)
-        behind = Drawing.objects.filter(BEHIND).count()
+        behind = Drawing.objects.filter(BEHIND, binned=False, hidden="").count()
         yield from (queues, jobs, busy)
         yield GaugeMetricFamily("sketchweb_workers", "Live worker processes", len(workers))
+        yield GaugeMetricFamily("sketchweb_tasks_waiting", "Tasks that wait their turn", Task.objects.waiting().count())
+        heavy = sum(bool(worker.heavy_for) for worker in workers)
+        yield GaugeMetricFamily("sketchweb_workers_heavy", "Worker processes that are in a heavy task", heavy)
         yield GaugeMetricFamily("sketchweb_drawings_behind", "Drawings whose result is behind their ink", behind)
 
 

@@ -4,14 +4,23 @@ import json
 from collections.abc import Mapping
 from typing import IO, Any
 
+from django.http import QueryDict
 from rest_framework import parsers
 
 from recognition.ink.document import InkError
+from recognition.ink.validate import check_count
+from sketchweb.refusals import TooLarge
 
 MAX_DEPTH = 32
+MAX_CONTAINERS = 200_000
+"""Lists and objects. Each takes some 60 bytes of memory, for 3 of text."""
+MAX_BODY_BYTES = 2**20
+"""Of a request's JSON that is parsed in the web process."""
 
 
 def parse_json(text: str | bytes) -> Any:
+    openers = sum(text.count(each) for each in "[{") if isinstance(text, str) else text.count(b"[") + text.count(b"{")
+    check_count(openers, MAX_CONTAINERS, "lists and objects", "The JSON")
     try:
         value = json.loads(text, parse_constant=_refuse_constant)
         _check(value, MAX_DEPTH)
@@ -47,4 +56,15 @@ def _check(value: Any, depth: int) -> None:
 
 class JSONParser(parsers.JSONParser):
     def parse(self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping | None = None) -> Any:
-        return parse_json(stream.read())
+        if len(body := stream.read(MAX_BODY_BYTES + 1)) > MAX_BODY_BYTES:
+            raise TooLarge(f"The request's JSON is larger than the limit of {MAX_BODY_BYTES >> 20} MiB.")
+        return parse_json(body)
+
+
+class UnreadBody(parsers.BaseParser):
+    """For a view that reads the body itself. The CSRF check looks for a form in any body, whatever its type."""
+
+    media_type = "*/*"
+
+    def parse(self, *_: Any, **__: Any) -> QueryDict:
+        return QueryDict()

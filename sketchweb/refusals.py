@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from rest_framework.exceptions import APIException, NotFound
+from rest_framework.exceptions import APIException, NotFound, PermissionDenied
 from rest_framework.response import Response
 
 from recognition.ink.document import InkError
@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 STORAGE_FAULTS = (OperationalError, InterfaceError)
 STORAGE_DOWN = "The server cannot use its database just now. Try again in a moment."
+STALE_PAGE = "You have signed in or out since this page was opened, or cookies are blocked. Reload it and try again."
 NOT_FOUND = "There is nothing here, or it is not shared with you."
 
 
@@ -25,6 +26,12 @@ class Refusal(APIException):
     """Raise it in a page's view or in the API's, with a sentence that names the cause."""
 
     status_code = 400
+
+    @staticmethod
+    def with_status(status: int, message: str) -> "Refusal":
+        refusal = Unavailable(message) if status == Unavailable.status_code else Refusal(message)
+        refusal.status_code = status
+        return refusal
 
 
 class TooLarge(Refusal):
@@ -43,6 +50,8 @@ def as_refusal(error: Exception) -> APIException | None:
     """What to tell the user about an error, or None for one that is a bug."""
     if isinstance(error, InkError):
         return Refusal(str(error))
+    if isinstance(error, Http404):
+        return NotFound(NOT_FOUND)
     if isinstance(error, STORAGE_FAULTS):
         log.error("The database failed", extra={"error": str(error)})
         return Unavailable(STORAGE_DOWN)
@@ -63,8 +72,8 @@ def api_refusal(error: Exception, context: dict[str, Any]) -> Response | None:
     # DRF's views read the settings that name this module.
     from rest_framework.views import exception_handler
 
-    if isinstance(error, Http404):
-        error = NotFound(NOT_FOUND)
+    if isinstance(error, PermissionDenied) and str(error.detail).startswith("CSRF Failed"):
+        error = PermissionDenied(STALE_PAGE)
     response = exception_handler(as_refusal(error) or error, context)
     if response is not None and "detail" not in response.data:
         response.data = {"detail": " ".join(_sentences(response.data))}
@@ -99,4 +108,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refuse(request, 403, "This form has expired, or cookies are blocked. Reload the page and try again.")
+    return refuse(request, 403, STALE_PAGE)

@@ -16,6 +16,9 @@ METRICS_TOKEN = env.text("SKETCHWEB_METRICS_TOKEN")
 DEVICE = env.choice("SKETCHWEB_DEVICE", "auto", "cpu", "cuda")
 JOB_PROCESSES = env.count("SKETCHWEB_JOB_PROCESSES", 2)
 JOB_SECONDS = env.count("SKETCHWEB_JOB_SECONDS", 20)
+JOB_MEGABYTES = env.count("SKETCHWEB_JOB_MEGABYTES", 1000)
+ACCOUNT_MEGABYTES = env.count("SKETCHWEB_ACCOUNT_MEGABYTES", 2000)
+GUEST_MEGABYTES = env.count("SKETCHWEB_GUEST_MEGABYTES", 200)
 
 SECRET_KEY = env.secret_key()
 DEBUG = env.choice("SKETCHWEB_DEBUG", "0", "1") == "1"
@@ -125,8 +128,8 @@ LOGIN_REDIRECT_URL = "gallery"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 SESSION_COOKIE_NAME = "sketchweb_session"
 
-# A file at the limit, and the form round it. sketchweb.asgi refuses a larger body before reading it.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 25 * 2**20 + 2**16
+# Of a form's fields. Files go to disk, and sketchweb.asgi_guards limits a whole body before it is read.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 2**20
 TIME_ZONE = "UTC"
 USE_I18N = False
 
@@ -152,7 +155,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/",
-    "POSTPROCESSING_HOOKS": ["sketchweb.reference.describe_errors"],
+    "POSTPROCESSING_HOOKS": ["sketchweb.openapi.describe_errors"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     # Otherwise the page asks a validator on another host for a badge.

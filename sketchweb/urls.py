@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from sketchweb import monitoring, reference
+from sketchweb import monitoring, openapi
 from sketchweb.accounts.views import staff_sign_in
 
 admin.site.site_header = admin.site.site_title = "Sketchweb admin"
@@ -11,8 +11,8 @@ urlpatterns = [
     path("", include("annotation.campaigns.urls")),
     path("", include("annotation.review.urls")),
     path("accounts/", include("sketchweb.accounts.urls")),
-    path("api/schema", reference.schema, name="api-schema"),
-    path("api/docs", reference.page, name="api-docs"),
+    path("api/schema", openapi.schema, name="api-schema"),
+    path("api/docs", openapi.page, name="api-docs"),
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
     # The admin's own form would go round the limit on wrong passwords, and lose a guest's drawings.

@@ -12,7 +12,7 @@ _recognize = recognition.recognize
 
 
 def _sabotaged(document, model=None, **options):
-    from sketchweb.jobs import runtime
+    from sketchweb.jobs import limits
 
     names = [stroke.get("id", "") for stroke in document["strokes"]]
     if "sabotage:raise" in names:
@@ -20,8 +20,11 @@ def _sabotaged(document, model=None, **options):
     if "sabotage:crash" in names:
         os.kill(os.getpid(), signal.SIGKILL)
     if "sabotage:hang" in names:
-        with runtime.deadline(0.5):
-            time.sleep(600)
+        limits.allow(0.5)
+        time.sleep(600)
+    if "sabotage:spin" in names:
+        while True:
+            pass
     for name in names:
         if name.startswith("sabotage:wait:"):
             _wait_once(Path(os.environ["SABOTEUR_FOLDER"]) / name.rpartition(":")[2])

@@ -69,7 +69,7 @@ def cluster(postgres, server_settings, tmp_path_factory):
     with Redis() as redis:
         shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url, "SKETCHWEB_SECRET_KEY": "k" * 50}
         webs = [Server(tmp_path_factory.mktemp("web"), **server_settings, **shared) for _ in range(2)]
-        workers = [webs[0].worker(data=tmp_path_factory.mktemp("worker")) for _ in range(2)]
+        workers = [webs[0].worker("--processes", 1, data=tmp_path_factory.mktemp("worker")) for _ in range(2)]
         with started(*workers, *webs):
             yield Cluster(postgres, redis, webs, workers)
 
@@ -85,8 +85,17 @@ def inline_jobs(transactional_db):
     from sketchweb.jobs import dispatch, runtime
 
     class Inline(dispatch.Backend):
+        queue = []
+
         def submit(self, job):
-            import_string(job.function)(job.argument)
+            """One that is submitted by a job follows that job, as on a worker."""
+            self.queue.append(job)
+            if len(self.queue) == 1:
+                try:
+                    for each in self.queue:
+                        import_string(each.function)(each.argument)
+                finally:
+                    self.queue.clear()
 
         def ready(self):
             return True

@@ -1,6 +1,5 @@
 """What a corrected result says is true, and where the recogniser differed from it."""
 
-import json
 from collections import Counter
 from typing import Any, cast
 
@@ -9,14 +8,14 @@ from annotation.review.models import Case, Evidence, Finding
 from recognition.ink.document import Document, Primitive, Symbol, stroke_ids
 from recognition.training import attribution
 from recognition.training.attribution import Difference
-from sketchweb.drawings import errands
+from sketchweb.drawings import unstored
 
 _SYMBOL_KEYS = ("id", "kind", "strokes", "spans", "source", "target", "owner", "text", "corrected")
 
 
 def recognise(*documents: Document) -> list[Document]:
     """By a worker, with the active model."""
-    return [json.loads(line) for line in errands.recognise_all(documents, "json").splitlines()]
+    return unstored.recognise(documents, owner="cases")
 
 
 def truth_of(corrected: Document) -> Document:

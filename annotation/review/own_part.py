@@ -6,8 +6,8 @@ from typing import Any, cast
 
 from recognition.ink.document import Correction, Document
 from sketchweb.accounts.models import User
-from sketchweb.drawings.edits import Sheet
 from sketchweb.drawings.models import Drawing
+from sketchweb.drawings.sheet import Sheet
 
 _KEPT = {
     "symbol": ("kind",),

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from recognition.ink.document import Document, InkError
-from recognition.ink.validate import MAX_DEPTH
+from recognition.ink.validate import MAX_DEPTH, check_count
+
+BYTES_A_CONTAINER, CONTAINERS_ANYWAY = 6, 100_000
+"""Text with more lists and objects than this is no ink, and would take thirty times its size in memory."""
 
 _NOT_BLANK = re.compile(r"\S")
 
@@ -17,6 +20,8 @@ def values(data: bytes) -> Iterator[tuple[int, Any]]:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         raise InkError(f"The file is not valid Unicode at byte {error.start:,}. Save it as UTF-8.") from None
+    most = CONTAINERS_ANYWAY + len(text) // BYTES_A_CONTAINER
+    check_count(text.count("[") + text.count("{"), most, "lists and objects", "For its size, the JSON")
     decoder = json.JSONDecoder()
     line, start, end = 1, 0, 0
     while found := _NOT_BLANK.search(text, end):

@@ -23,20 +23,25 @@ class Rate:
     most: int
     minutes: int
 
-    def spend(self, who: object) -> None:
-        """Count one more for `who`, or raise `TooOften`."""
+    def spend(self, who: object, count: int = 1) -> None:
+        """Count so many more for `who`, or raise `TooOften`."""
         key = self._key(who)
         fresh = Tally(key=key, expires=timezone.now() + timedelta(minutes=self.minutes))
         Tally.objects.bulk_create([fresh], ignore_conflicts=True)
         # The condition is in the UPDATE, so requests that race cannot all take the last place.
-        if not Tally.objects.filter(key=key, count__lt=self.most).update(count=F("count") + 1):
+        if not Tally.objects.filter(key=key, count__lte=self.most - count).update(count=F("count") + count):
             raise TooOften(f"The limit is {self.most:,} {self.what} in {self.minutes} minutes. Try again later.")
 
     def refund(self, who: object) -> None:
         Tally.objects.filter(key=self._key(who), count__gt=0).update(count=F("count") - 1)
 
     def _key(self, who: object) -> str:
-        return hashlib.sha256(ascii((self.what, who, window_of(self.minutes))).encode()).hexdigest()
+        return hashed((self.what, who, window_of(self.minutes)))
+
+
+def hashed(who: object) -> str:
+    """Addresses are stored only like this."""
+    return hashlib.sha256(ascii(who).encode()).hexdigest()
 
 
 def window_of(minutes: int) -> int:

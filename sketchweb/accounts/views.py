@@ -5,7 +5,9 @@ from django.contrib.auth import login, logout
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_required
 from django.contrib.messages.views import SuccessMessageMixin
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import ProtectedError
+from django.db.models.deletion import Collector
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
@@ -19,6 +21,7 @@ from sketchweb.accounts.forms import DeleteAccountForm, SignInForm, SignUpForm
 from sketchweb.accounts.guests import adopt, visitor
 from sketchweb.accounts.models import Token, User
 from sketchweb.accounts.signals import guest_signing_in
+from sketchweb.drawings import deleting, quota
 from sketchweb.refusals import Refusal
 
 
@@ -49,7 +52,12 @@ class SignUp(auth_views.RedirectURLMixin, FormView):
 
     def form_valid(self, form: SignUpForm) -> HttpResponse:
         rates.SIGN_UPS.spend(rates.address(self.request))
+        # Signing in changes the CSRF secret, lest it be someone else's. A guest who signs up is the same
+        # person, and their other tabs must go on working.
+        secret = self.request.META.get("CSRF_COOKIE") if getattr(self.request.user, "is_guest", False) else None
         _sign_in(self.request, form.save())
+        if secret:
+            self.request.META["CSRF_COOKIE"] = secret
         return super().form_valid(form)
 
 
@@ -81,8 +89,10 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def account(request: HttpRequest, new_token: str = "") -> HttpResponse:
-    token = Token.objects.filter(user=visitor(request)).first()
-    return render(request, "registration/account.html", {"token": token, "new_token": new_token})
+    user = visitor(request)
+    context = {"token": Token.objects.filter(user=user).first(), "new_token": new_token}
+    storage = {"used": quota.used(user), "allowed": quota.allowed(user)}
+    return render(request, "registration/account.html", context | {"storage": storage})
 
 
 @require_POST
@@ -109,6 +119,9 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         return render(request, "registration/delete.html", {"form": form})
     room = push.user_room(user.pk)
     try:
+        # This raises before anything is deleted. Drawings may be large, so they then go first, bit by bit.
+        Collector(DEFAULT_DB_ALIAS).collect([user])
+        deleting.delete(user.drawings.all())
         user.delete()
     except ProtectedError as error:
         kinds = ", ".join(sorted({str(row._meta.verbose_name_plural) for row in error.protected_objects}))

@@ -32,7 +32,7 @@ def require(user_id: int | None, drawing: Drawing | None, least: str) -> str:
 
 
 def get_drawing(user_id: int | None, drawing_id: Any, least: str = VIEW) -> tuple[Drawing, str]:
-    drawing = Drawing.objects.filter(pk=drawing_id).first()
+    drawing = Drawing.objects.filter(pk=drawing_id, hidden="").first()
     role = require(user_id, drawing, least)
     assert drawing is not None
     return drawing, role

@@ -1,26 +1,48 @@
 """CTPD-DL's findings for each stroke. They are stored, since any worker may get the drawing next."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 import recognition
 from recognition.ink import document
 from recognition.model import Model
 from sketchweb import push
 from sketchweb.drawings.log import BATCH_BYTES, batches
-from sketchweb.drawings.models import Drawing, Stroke
+from sketchweb.drawings.models import Drawing, Edit, Stroke
 from sketchweb.parsing import to_json
 
 Analysis = dict[str, Any]
+STROKES_AT_ONCE = 64
 _READ_AT_ONCE = 500
+_SMALL_EDIT_BYTES = 32 * 2**10
+"""A larger edit does not share a job with other drawings' new strokes."""
 
 
 def analysis_of(stroke: document.Stroke) -> Analysis:
     return {"corners": stroke["corners"], "tangents": stroke["tangents"], "primitives": stroke["primitives"]}
+
+
+def newest_without(drawing_ids: list[Any]) -> dict[Any, list[document.Stroke]]:
+    """The last few strokes of these drawings that have no analysis."""
+    # Where recognition has gone wrong or is slow, only a task may go on.
+    rows = Stroke.objects.filter(drawing__in=drawing_ids, drawing__failure="", drawing__task=None)
+    rows = rows.filter(serial=0, is_placed=False, erased=False)
+    wanted = set(rows.order_by("-pk").values_list("drawing", "revision", "key")[:STROKES_AT_ONCE])
+    if not wanted:
+        return {}
+    which = [Q(drawing=drawing, revision=revision) for drawing, revision in {row[:2] for row in wanted}]
+    edits = Edit.objects.filter(reduce(or_, which), size__lte=_SMALL_EDIT_BYTES)
+    inks: dict[Any, list[document.Stroke]] = defaultdict(list)
+    for drawing, revision, body in edits.values_list("drawing", "revision", "body"):
+        inks[drawing] += [s for s in json.loads(body)["strokes"] if (drawing, revision, s["id"]) in wanted]
+    return inks
 
 
 def analyse(inks: Mapping[Any, Sequence[document.Stroke]], model: Model) -> dict[Any, dict[str, Analysis]]:
@@ -35,10 +57,10 @@ def analyse(inks: Mapping[Any, Sequence[document.Stroke]], model: Model) -> dict
 @transaction.atomic
 def _store(drawing_id: Any, texts: dict[str, str], version: str) -> None:
     # The update locks the drawing, so serials are committed in order and a reader who follows them misses none.
-    drawing = Drawing.objects.filter(pk=drawing_id)
+    drawing = Drawing.objects.filter(pk=drawing_id, hidden="")
     if not drawing.update(analysis_serial=F("analysis_serial") + len(texts)):
         return
-    last = drawing.values_list("analysis_serial", flat=True).get()
+    last, removed_at = drawing.values_list("analysis_serial", "removed_at").get()
     after = last - len(texts)
     rows = [
         Stroke(drawing_id=drawing_id, key=key, revision=0, analysis=text, model=version, serial=serial)
@@ -48,6 +70,11 @@ def _store(drawing_id: Any, texts: dict[str, str], version: str) -> None:
     Stroke.objects.bulk_create(
         rows, update_conflicts=True, unique_fields=["drawing", "key"], update_fields=["analysis", "model", "serial"]
     )
+    if removed_at:
+        erased = Stroke.objects.filter(drawing=drawing_id, key__in=list(texts), erased=True)
+        gone = set(erased.values_list("key", flat=True))
+        for row in rows:
+            row.erased = row.key in gone
     text = _message(rows)
     event = {"type": "strokes", "after": after, "last": last, "text": text}
     push.publish(push.drawing_room(drawing_id), event if len(text) <= BATCH_BYTES else push.CHECK)
@@ -68,5 +95,6 @@ def message_since(drawing_id: Any, serial: int) -> tuple[str, int] | None:
 
 
 def _message(rows: Sequence[Stroke]) -> str:
-    strokes = ",".join(f'"{row.key}":{row.analysis}' for row in rows)
+    """An analysis is as good as the ink, so an erased stroke's is left out. A restore sends it again."""
+    strokes = ",".join(f'"{row.key}":{row.analysis}' for row in rows if not row.erased)
     return f'{{"type":"strokes","model":{to_json(rows[-1].model)},"strokes":{{{strokes}}}}}'

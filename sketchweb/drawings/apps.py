@@ -15,6 +15,9 @@ class DrawingsConfig(AppConfig):
 
 
 def _drawing_deleted(instance: Any, **_: Any) -> None:
+    from sketchweb.jobs import tasks
+
+    tasks.cancel(instance)
     push.publish(push.drawing_room(instance.pk), push.CHECK)
 
 

@@ -1,10 +1,10 @@
 """A drawing's websocket. docs/protocol.md is its contract."""
 
 import asyncio
-import json
 import random
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -17,49 +17,33 @@ from rest_framework.exceptions import PermissionDenied
 from recognition.ink.document import InkError
 from sketchweb import database, metrics, push
 from sketchweb.accounts.sockets import socket_user
-from sketchweb.drawings import access, gathering, jobs, log
-from sketchweb.drawings.edits import clean_edit, clean_live, is_id
+from sketchweb.drawings import access, batching, incoming, log, recognising
+from sketchweb.drawings.edits import Change
 from sketchweb.drawings.feed import Feed
 from sketchweb.drawings.models import VIEW, Drawing
-from sketchweb.parsing import parse_json, to_json
-from sketchweb.refusals import STORAGE_DOWN, STORAGE_FAULTS, as_refusal
+from sketchweb.parsing import to_json
+from sketchweb.refusals import STORAGE_DOWN, STORAGE_FAULTS, Refusal, as_refusal
 
 SESSION_ENDED, NO_ACCESS, TRY_AGAIN = 4401, 4403, 1013
 RECHECK_SECONDS = 45
 """How often a socket asks again who its user is. Signing out is pushed, so this is only a backstop."""
-MESSAGES_A_SECOND = 200
-BURST = 1000
+SIGNED_OUT = "signed-out"
+"""The reason beside NO_ACCESS when nobody is signed in, so that signing in may help."""
 ARRIVED: push.Event = {"type": "arrived"}
 PRESENT: push.Event = {"type": "present"}
 """The answer to ARRIVED. It is also said at each recheck, since a push may be lost."""
-
-
-class Allowance:
-    """A token bucket."""
-
-    def __init__(self) -> None:
-        self.tokens: float = BURST
-        self.filled = time.monotonic()
-
-    def spend(self) -> float:
-        """Take a token, and say how many seconds early the taker is."""
-        now = time.monotonic()
-        self.tokens = min(BURST, self.tokens + (now - self.filled) * MESSAGES_A_SECOND) - 1
-        self.filled = now
-        return max(0, -self.tokens / MESSAGES_A_SECOND)
 
 
 class DrawingConsumer(AsyncWebsocketConsumer):
     """Messages and pushes are handled one at a time, which is what keeps edits in order."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.scope, self.base_send = scope, send
+        self.scope, self.base_send = scope, partial(self._send_while_open, send)
         self.drawing_id = scope["url_route"]["kwargs"]["drawing_id"]
         self.user_id: int | None = None
         self.role = ""
         self.feed: Feed | None = None
         self.closed = self.has_company = False
-        self.allowance = Allowance()
         self.warned_at = float("-inf")
         self.board, self.inbox = push.switchboard(), push.Inbox()
         self.room = push.drawing_room(self.drawing_id)
@@ -72,6 +56,17 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             for room in (self.room, push.user_room(self.user_id)):
                 self.board.leave(room, self.inbox)
 
+    async def _send_while_open(self, send: Any, message: dict[str, Any]) -> None:
+        if self.closed:
+            return
+        self.closed = message["type"] == "websocket.close"
+        try:
+            await send(message)
+        except (OSError, RuntimeError):
+            # The client has left. uvicorn says so with a RuntimeError if it closed the socket itself, as on a timeout.
+            self.closed = True
+            raise StopConsumer from None
+
     async def dispatch(self, message: dict[str, Any]) -> None:
         if self.closed and message["type"] != "websocket.disconnect":
             return
@@ -83,9 +78,6 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         except STORAGE_FAULTS as error:
             as_refusal(error)
             await self._close(TRY_AGAIN)
-        except OSError:
-            # The client left while it was being written to.
-            raise StopConsumer from None
 
     async def websocket_disconnect(self, message: dict[str, Any]) -> None:
         raise StopConsumer
@@ -94,54 +86,45 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         # A browser sees a close code only on a socket that was accepted.
         await self.accept()
         self.user_id = await database.read(socket_user, self.scope)
+        self.allowance = incoming.allowance_of(self.user_id)
         if await self._look():
             self.board.join(self.room, self.inbox)
             self.board.join(push.user_room(self.user_id), self.inbox)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        on_time = await self._pace()
+        on_time = await self._pace(len(text_data or bytes_data or ""))
         try:
-            message = _parse(text_data)
-            match message.get("type"):
+            message = await incoming.off_the_loop(incoming.parse, text_data)
+            match message["type"]:
                 case "ping":
                     await self._say(type="pong")
                 case "hello":
-                    await self._hello(message.get("since", 0))
+                    await self._hello(message["since"])
                 case "edit" | "live" if self.feed is None:
                     raise InkError('The first message must be {"type": "hello", "since": 0}.')
                 case "edit":
-                    await self._edit(message.get("edit"))
+                    await self._edit(message["edit"])
                 case "live":
                     if on_time and self.role != VIEW:
-                        text = to_json({"type": "live", "author": self.user_id, **clean_live(message)})
+                        text = to_json({"author": self.user_id, **message})
                         self.board.send(self.room, {"type": "live", "text": text}, self.inbox)
-                case _:
-                    raise InkError("A message's type must be hello, edit, live or ping.")
         except InkError as error:
-            await self._refuse(str(error), _edit_id(text_data))
+            await self._refuse(str(error), await incoming.off_the_loop(incoming.edit_id, text_data))
 
-    async def _pace(self) -> bool:
+    async def _pace(self, size: int) -> bool:
         """Slow a flood down. Refusing edits would lose them, or let later ones overtake."""
-        if not (early := self.allowance.spend()):
+        if not (early := self.allowance.spend(size)):
             return True
         if time.monotonic() - self.warned_at > 60:
             self.warned_at = time.monotonic()
-            await self._refuse(f"The limit is {MESSAGES_A_SECOND} messages a second, so yours are slowed down.")
+            await self._refuse(incoming.SLOWED)
         await asyncio.sleep(early)
         return False
 
-    async def _hello(self, since: object) -> None:
-        if type(since) is not int or since < 0:
-            raise InkError("In hello, since must be a whole number of 0 or more.")
+    async def _hello(self, since: int) -> None:
         if drawing := await self._look():
-            reset = since > drawing.revision
-            self.feed = Feed(self.drawing_id, self.send, 0 if reset else since)
-            self.feed.title = title = drawing.title
-            await self._say(
-                type="welcome", rev=drawing.revision, author=self.user_id, role=self.role, title=title, reset=reset
-            )
-            await self.feed.send_edits()
-            await self.feed.level_with(drawing)
+            self.feed = Feed(drawing, self.user_id, self.role, self.send)
+            await self.feed.start(drawing, since)
             self.board.send(self.room, ARRIVED, self.inbox)
 
     async def _meet(self) -> None:
@@ -150,13 +133,12 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             self.has_company = True
             await self._say(type="company")
 
-    async def _edit(self, value: object) -> None:
+    async def _edit(self, edit: Change) -> None:
         assert self.feed is not None
-        edit = clean_edit(value)
         try:
             with metrics.COMMIT_SECONDS.time():
                 receipt = await database.write(log.append, self.drawing_id, self.user_id, [edit])
-        except PermissionDenied as error:
+        except (PermissionDenied, Refusal) as error:
             raise InkError(str(error.detail)) from None
         except Http404:
             await self._shut_out()
@@ -166,7 +148,7 @@ class DrawingConsumer(AsyncWebsocketConsumer):
             raise
         if receipt.fresh:
             event = receipt.event()
-            (gathering.new_ink.add if receipt.adds_ink else jobs.prompt)(self.drawing_id)
+            (batching.new_ink.add if receipt.adds_ink else recognising.prompt)(self.drawing_id)
             self.board.send(self.room, event, self.inbox)
             await self.feed.take(event)
         if self.feed.revision < receipt.revisions[0]:
@@ -208,7 +190,10 @@ class DrawingConsumer(AsyncWebsocketConsumer):
     async def _shut_out(self) -> None:
         # A guest who signs in becomes someone else, who may well have access.
         same_user = await database.read(socket_user, self.scope) == self.user_id
-        await self._close(NO_ACCESS if same_user else SESSION_ENDED)
+        if same_user:
+            await self._close(NO_ACCESS, SIGNED_OUT if self.user_id is None else None)
+        else:
+            await self._close(SESSION_ENDED)
 
     async def _keep_checking(self) -> None:
         while True:
@@ -225,27 +210,6 @@ class DrawingConsumer(AsyncWebsocketConsumer):
         metrics.REFUSALS.inc()
         await self._say(type="error", message=message, retry=retry, **({"id": edit_id} if edit_id else {}))
 
-    async def _close(self, code: int) -> None:
-        self.closed = True
-        with suppress(OSError):
-            await self.close(code)
-
-
-def _parse(text: str | None) -> dict[str, Any]:
-    if text is None:
-        raise InkError("A message must be JSON in a text frame, and this frame is binary.")
-    if len(text.encode()) > log.MAX_MESSAGE_BYTES:
-        raise InkError(f"The message is too large; the limit is {log.MAX_MESSAGE_BYTES >> 20} MiB.")
-    message = parse_json(text)
-    if not isinstance(message, dict):
-        raise InkError("A message must be a JSON object with a type.")
-    return message
-
-
-def _edit_id(text: str | None) -> str | None:
-    """The id of the edit in a refused message, if it can be had. Without it a client would resend for ever."""
-    with suppress(ValueError, RecursionError, LookupError, TypeError):
-        # Numbers are not needed, and making them is most of the work.
-        found = json.loads(text or "", parse_float=len, parse_int=len)["edit"]["id"]
-        return found if is_id(found) else None
-    return None
+    async def _close(self, code: int, reason: str | None = None) -> None:
+        with suppress(OSError, StopConsumer):
+            await self.close(code, reason)

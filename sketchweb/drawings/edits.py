@@ -1,26 +1,25 @@
-"""What an edit may look like, and what a log of them adds up to. Nothing here touches the database."""
+"""What an edit may look like. Nothing here touches the database."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, cast
 
-from recognition.ink.document import Correction, Document, InkError, Stroke
+from recognition.ink.document import InkError, Placed, Stroke
 from recognition.ink.validate import (
     MAX_COORDINATE,
     MAX_POINTS,
     MAX_STROKES,
     check_count,
     clean_correction,
+    clean_placed,
     clean_stroke,
 )
-from recognition.pipeline import AUTO, DOMAIN_NAMES
+from recognition.pipeline import DOMAIN_NAMES
 
 Change = dict[str, Any]
 """An edit as JSON. docs/protocol.md lists the operations."""
 
-OPERATIONS = ("add", "erase", "restore", "move", "correct", "uncorrect", "domain")
-INK_KEYS = ("id", "x", "y", "t", "pressure")
+OPERATIONS = ("add", "erase", "restore", "move", "resize", "correct", "uncorrect", "domain")
+INK_KEYS = ("id", "x", "y", "t", "pressure", "pen")
 _ID = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
 
 
@@ -41,13 +40,22 @@ def clean_edit(value: object) -> Change:
     edit = {"id": clean_id(value.get("id"), "An edit's id"), "op": value.get("op")}
     match edit["op"]:
         case "add":
-            edit["strokes"] = strokes = [_ink(stroke) for stroke in _strokes(value)]
-            if len({stroke["id"] for stroke in strokes}) < len(strokes):
+            placed = _listed(value, "placed") if "placed" in value else []
+            strokes = _listed(value, "strokes") if "strokes" in value or "placed" not in value else []
+            edit["strokes"] = [_ink(stroke) for stroke in strokes]
+            if placed:
+                edit["placed"] = [_placed(symbol) for symbol in placed]
+            if len(set(named_ids(edit))) < len(named_ids(edit)):
                 raise InkError("Two strokes of the edit have the same id.")
         case "erase" | "restore" | "move":
-            edit["strokes"] = list(dict.fromkeys(clean_id(key, "A stroke's id") for key in _strokes(value)))
+            edit["strokes"] = list(dict.fromkeys(clean_id(key, "A stroke's id") for key in _listed(value, "strokes")))
             if edit["op"] == "move":
                 edit["dx"], edit["dy"] = _distance(value, "dx"), _distance(value, "dy")
+        case "resize":
+            if len(keys := _listed(value, "strokes")) != 1:
+                raise InkError("A resize must name exactly one placed symbol, in strokes.")
+            edit["strokes"] = [clean_id(keys[0], "A placed symbol's id")]
+            edit["box"] = clean_placed({"id": "-", "kind": "-", "box": value.get("box") or []}, "The resize")["box"]
         case "correct":
             edit["correction"] = correction = clean_correction(value.get("correction"))
             correction.pop("lapsed", None)
@@ -59,6 +67,18 @@ def clean_edit(value: object) -> Change:
         case _:
             raise InkError(f"An edit's op must be one of {', '.join(OPERATIONS)}.")
     return edit
+
+
+def named_ids(edit: Change) -> list[str]:
+    """The strokes, and then the placed symbols, that a clean edit adds or acts on."""
+    if edit["op"] == "add":
+        return [item["id"] for item in (*edit["strokes"], *edit.get("placed", ()))]
+    return edit.get("strokes", [])
+
+
+def correction_id(edit: Change) -> str:
+    """That of the correction that a clean edit makes or removes, if it does."""
+    return edit["correction"]["id"] if edit["op"] == "correct" else edit.get("correction", "")
 
 
 def clean_domain(value: object) -> str:
@@ -78,12 +98,12 @@ def clean_live(message: dict[str, Any]) -> dict[str, Any]:
     return {"id": clean_id(message.get("id"), "A stroke's id"), "from": start, **points}
 
 
-def _strokes(edit: dict[str, Any]) -> list[Any]:
-    strokes = edit.get("strokes")
-    if not isinstance(strokes, list):
-        raise InkError("The edit's strokes must be a list.")
-    check_count(len(strokes), MAX_STROKES, "strokes", "The edit")
-    return strokes
+def _listed(edit: dict[str, Any], key: str) -> list[Any]:
+    items = edit.get(key)
+    if not isinstance(items, list):
+        raise InkError(f"The edit's {key} must be a list.")
+    check_count(len(items), MAX_STROKES, "strokes", "The edit")
+    return items
 
 
 def _ink(value: object) -> Stroke:
@@ -92,71 +112,14 @@ def _ink(value: object) -> Stroke:
     return stroke
 
 
+def _placed(value: object) -> Placed:
+    symbol = clean_placed(value)
+    clean_id(symbol["id"], "A placed symbol's id")
+    return symbol
+
+
 def _distance(edit: dict[str, Any], key: str) -> float:
     value = edit.get(key)
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) <= MAX_COORDINATE:
         raise InkError(f"A move's {key} must be a number within ±{MAX_COORDINATE:g}.")
     return value
-
-
-@dataclass(frozen=True)
-class Placed:
-    """A stroke as it was added, and its offset."""
-
-    original: Stroke
-    dx: float = 0
-    dy: float = 0
-
-    @property
-    def moved(self) -> bool:
-        return bool(self.dx or self.dy)
-
-    @cached_property
-    def stroke(self) -> Stroke:
-        if not self.moved:
-            return self.original
-        ink = self.original
-        return {**ink, "x": [x + self.dx for x in ink["x"]], "y": [y + self.dy for y in ink["y"]]}
-
-
-@dataclass
-class Sheet:
-    """A drawing at a revision: the fold of its log."""
-
-    revision: int = 0
-    domain: str = AUTO
-    strokes: dict[str, Placed] = field(default_factory=dict)
-    erased: set[str] = field(default_factory=set)
-    corrections: dict[str, Correction] = field(default_factory=dict)
-
-    def apply(self, edit: Change) -> None:
-        self.revision += 1
-        match edit["op"]:
-            case "add":
-                self.strokes.update((stroke["id"], Placed(stroke)) for stroke in edit["strokes"])
-            case "erase":
-                self.erased.update(key for key in edit["strokes"] if key in self.strokes)
-            case "restore":
-                self.erased.difference_update(edit["strokes"])
-            case "move":
-                for key in edit["strokes"]:
-                    if old := self.strokes.get(key):
-                        self.strokes[key] = Placed(old.original, old.dx + edit["dx"], old.dy + edit["dy"])
-            case "correct":
-                self.corrections.pop(edit["correction"]["id"], None)
-                self.corrections[edit["correction"]["id"]] = edit["correction"]
-            case "uncorrect":
-                self.corrections.pop(edit["correction"], None)
-            case "domain":
-                self.domain = edit["domain"]
-
-    def shown(self) -> dict[str, Placed]:
-        return {key: placed for key, placed in self.strokes.items() if key not in self.erased}
-
-    def document(self) -> Document:
-        """It shares its strokes with the sheet, so nobody may change them."""
-        return {
-            "domain": self.domain,
-            "strokes": [placed.stroke for placed in self.shown().values()],
-            "corrections": list(self.corrections.values()),
-        }

@@ -1,28 +1,46 @@
 """What one socket has been sent, and sending it the rest."""
 
 from collections.abc import Awaitable, Callable
+from datetime import timedelta
 from typing import Any
 
+from django.utils import timezone
+
 from sketchweb import database
-from sketchweb.drawings import analyses, jobs, log
-from sketchweb.drawings.models import Drawing, Result
+from sketchweb.drawings import analyses, recognising, results
+from sketchweb.drawings.models import OWNER, Drawing, Result
+from sketchweb.drawings.visibility import Reader
+from sketchweb.housekeeping import outlook
 from sketchweb.parsing import to_json
-from sketchweb.upkeep import outlook
 
 WAITING = "Recognition is waiting for a worker. Your ink is saved."
+QUEUED = "This drawing takes long to recognise, so it shares a worker with others. Your ink is saved."
+QUEUED_AFTER = timedelta(seconds=5)
 
 
 class Feed:
     """Edits and analyses are numbered, so a pushed batch is passed on only if it is the very next."""
 
-    def __init__(self, drawing_id: Any, send: Callable[[str], Awaitable[None]], revision: int) -> None:
-        self.drawing_id = drawing_id
-        self.send = send
-        self.revision = revision
-        self.analysis_serial = 0
-        self.result_serial = 0
-        self.status = ""
-        self.title = ""
+    def __init__(
+        self, drawing: Drawing, user_id: int | None, role: str, send: Callable[[str], Awaitable[None]]
+    ) -> None:
+        self.drawing_id, self.role, self.send = drawing.pk, role, send
+        self.reader = Reader(drawing.pk, user_id, role == OWNER)
+        self.revision = self.analysis_serial = self.result_serial = 0
+        self.status, self.title = "", drawing.title
+        # An earlier result shows what was erased before this socket came.
+        self.earliest_result = 0 if role == OWNER else drawing.removed_at
+
+    async def start(self, drawing: Drawing, since: int) -> None:
+        await self._welcome(drawing, since, reset=since > drawing.revision)
+        await self.send_edits()
+        await self.level_with(drawing)
+
+    async def _welcome(self, drawing: Drawing, since: int, reset: bool) -> None:
+        self.revision, self.result_serial = 0 if reset else since, 0
+        self.reader.whole_until = 0 if self.revision else drawing.revision
+        about = {"rev": drawing.revision, "author": self.reader.user_id, "role": self.role, "title": self.title}
+        await self.send(to_json({"type": "welcome", **about, "reset": reset}))
 
     async def take(self, event: dict[str, Any]) -> None:
         match event["type"]:
@@ -38,7 +56,8 @@ class Feed:
                 await self._send_analyses()
             case "result" if event["serial"] > self.result_serial:
                 self.result_serial = event["serial"]
-                await self.send(event["text"])
+                if event["rev"] >= self.earliest_result:
+                    await self.send(event["text"])
             case "live":
                 await self.send(event["text"])
 
@@ -57,9 +76,11 @@ class Feed:
             await self.send_edits()
         if drawing.analysis_serial > self.analysis_serial:
             await self._send_analyses()
-        if drawing.result_serial > self.result_serial and (result := await database.read(self._result)):
-            self.result_serial = result.serial
-            await self.send(result.as_message())
+        if drawing.result_serial > self.result_serial:
+            result = await database.read(self._result)
+            self.result_serial = result.serial if result else drawing.result_serial
+            if result:
+                await self.send(result.as_message())
         if drawing.title != self.title:
             self.title = drawing.title
             await self.send(to_json({"type": "title", "title": self.title}))
@@ -68,14 +89,17 @@ class Feed:
             await self.send(status)
         # A new model redoes the drawings that people have open, and no others.
         if _has_old_model(drawing):
-            jobs.prompt(drawing.pk)
+            recognising.prompt(drawing.pk)
 
     async def send_edits(self) -> None:
         more = True
         while more:
-            edits, more = await database.read(log.edits_since, self.drawing_id, self.revision)
-            self.revision = edits[-1].revision if edits else self.revision
-            await self.send(log.edits_message(edits, more))
+            part = await database.read(self.reader.read, self.revision)
+            if not part.needs_reload:
+                self.revision, more = part.last, part.more
+                await self.send(part.text)
+            elif drawing := await database.read(Drawing.objects.filter(pk=self.drawing_id).first):
+                await self._welcome(drawing, 0, reset=True)
 
     async def _send_analyses(self) -> None:
         while found := await database.read(analyses.message_since, self.drawing_id, self.analysis_serial):
@@ -83,7 +107,7 @@ class Feed:
             await self.send(text)
 
     def _result(self) -> Result | None:
-        return Result.objects.filter(drawing=self.drawing_id).defer("words", "moved").first()
+        return results.since(self.drawing_id, self.earliest_result).defer("words", "moved").first()
 
 
 def _has_old_model(drawing: Drawing) -> bool:
@@ -93,6 +117,8 @@ def _has_old_model(drawing: Drawing) -> bool:
 def _status(drawing: Drawing) -> str:
     if drawing.failure and (outlook.ready or drawing.settled_revision == drawing.revision):
         state, message = "failed", drawing.failure
+    elif outlook.ready and drawing.task_id and drawing.modified < timezone.now() - QUEUED_AFTER:
+        state, message = "waiting", QUEUED
     else:
         state, message = ("ok", "") if outlook.ready else ("waiting", WAITING)
     return to_json({"type": "status", "state": state, "message": message})

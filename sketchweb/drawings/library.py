@@ -1,35 +1,45 @@
-"""Whole drawings: making, finding, copying and packing them."""
+"""A user's drawings: finding, making and changing them."""
 
-import tempfile
-import zipfile
-from collections.abc import Iterator, Sequence
-from typing import IO, Any, cast
+from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils.text import slugify
 
-from recognition.formats import export
-from recognition.ink.document import Correction, Document, stroke_ids
-from recognition.pipeline import AUTO
+from recognition.ink.document import Document, InkError
+from recognition.ink.validate import MAX_STROKES, check_count, located
 from sketchweb import push
-from sketchweb.accounts import rates
 from sketchweb.accounts.models import User
-from sketchweb.drawings import jobs, log, results
-from sketchweb.drawings.edits import INK_KEYS, Change, clean_edit, is_id
-from sketchweb.drawings.models import UNTITLED, Drawing
+from sketchweb.drawings import creating, log, recognising
+from sketchweb.drawings.edits import Change, clean_edit, named_ids
+from sketchweb.drawings.models import Drawing, Link
+from sketchweb.parsing import parse_json, to_json
 
-_BYTES_A_POINT = 60
+EDITS_A_REQUEST = 1000
+IDS_A_REQUEST = 3 * MAX_STROKES
+"""Enough to add, move and erase a whole drawing. They are one transaction, which must be short."""
 _SEARCH_WORDS = 12
-_EDITS_A_QUERY = 1000
 
 
-def search(user_id: int | None, query: str = "", binned: bool = False) -> QuerySet[Drawing]:
-    """A user's drawings in which each word of `query` is part of the title or a label."""
-    found = Drawing.objects.filter(owner=user_id or 0, binned=binned)
+def search(user_id: int | None, query: str = "", binned: bool = False, shared: bool = False) -> QuerySet[Drawing]:
+    """A user's drawings, or those `shared` with them, in which each word of `query` is part of the title or a label."""
+    found = Drawing.objects.filter(hidden="")
+    if shared:
+        opened = Link.objects.filter(members__user=user_id or 0).values("drawing")
+        found = found.filter(pk__in=opened, binned=False).exclude(owner=user_id or 0)
+    else:
+        found = found.filter(owner=user_id or 0, binned=binned)
     for word in query.replace("\0", " ").casefold().split()[:_SEARCH_WORDS]:
         found = found.filter(Q(folded_title__contains=word[:200]) | Q(result__words__contains=word[:200]))
     return found
+
+
+def create(owner: User, title: str = "", document: Document | None = None) -> Drawing:
+    """A new drawing, with what `document` has if there is one. It is written here, so it should be small."""
+    with creating.drafts(owner) as (key, made):
+        creating.write_drafts(owner.pk, key, [(title, document or {"strokes": []})])
+    return made[0]
 
 
 def commit(drawing_id: Any, author_id: int, changes: Sequence[Change]) -> log.Receipt:
@@ -37,76 +47,27 @@ def commit(drawing_id: Any, author_id: int, changes: Sequence[Change]) -> log.Re
     receipt = log.append(drawing_id, author_id, changes)
     if receipt.fresh:
         push.publish(push.drawing_room(drawing_id), receipt.event())
-        transaction.on_commit(lambda: (jobs.prompt_strokes if receipt.adds_ink else jobs.prompt)(drawing_id))
+        prompt = recognising.prompt_strokes if receipt.adds_ink else recognising.prompt
+        transaction.on_commit(lambda: prompt(drawing_id))
     return receipt
 
 
-def create(owner: User, title: str = "", document: Document | None = None) -> Drawing:
-    """A new drawing, with the ink, domain and corrections of `document` if there is one."""
-    return create_all(owner, [(title, document or {"strokes": []})])[0]
-
-
-def create_all(owner: User, titled: Sequence[tuple[str, Document]]) -> list[Drawing]:
-    """All or none. They are checked before the transaction, in which SQLite lets nobody else write."""
-    logs = []
-    for _, document in titled:
-        rates.NEW_DRAWINGS.spend(owner.pk)
-        logs.append([clean_edit({"id": f"i{n}", **change}) for n, change in enumerate(_changes(document))])
-    with transaction.atomic():
-        drawings = [Drawing.objects.create(owner=owner, title=title.strip()[:200] or UNTITLED) for title, _ in titled]
-        for drawing, changes in zip(drawings, logs, strict=True):
-            for start in range(0, len(changes), _EDITS_A_QUERY):
-                commit(drawing.pk, owner.pk, changes[start : start + _EDITS_A_QUERY])
-    for drawing in drawings:
-        drawing.refresh_from_db()
-    return drawings
-
-
-def duplicate(drawing: Drawing, owner: User) -> Drawing:
-    return create(owner, f"{drawing.title[:193]} (copy)", log.fold(drawing.pk, drawing.revision).document())
-
-
-def _changes(document: Document) -> Iterator[Change]:
-    if document.get("domain", AUTO) != AUTO:
-        yield {"op": "domain", "domain": document["domain"]}
-    names = stroke_ids(document)
-    # Other programs' ids may have any characters.
-    renamed = {} if all(map(is_id, names)) else {name: f"imported:{n}" for n, name in enumerate(names)}
-    strokes = [
-        {key: stroke.get(key) for key in INK_KEYS} | {"id": renamed.get(name, name)}
-        for name, stroke in zip(names, document["strokes"], strict=True)
-    ]
-    sizes = (len(stroke["x"]) * _BYTES_A_POINT for stroke in document["strokes"])
-    for batch in log.batches(zip(strokes, sizes, strict=True)):
-        yield {"op": "add", "strokes": batch}
-    for n, correction in enumerate(document.get("corrections", [])):
-        yield {"op": "correct", "correction": _renamed(correction, renamed, f"imported:{n}")}
-
-
-def _renamed(correction: Correction, names: dict[str, str], spare_id: str) -> dict[str, Any]:
-    fields = cast(dict[str, Any], dict(correction))
-    for key in fields.keys() & {"strokes", "source", "target", "owner"}:
-        fields[key] = [names.get(name, name) for name in fields[key]]
-    return fields if is_id(fields["id"]) else fields | {"id": spare_id}
+def commit_request(body: bytes, drawing_id: str, author_id: int) -> bytes:
+    """The answer to a request's edits. It is a task if they are many."""
+    request = parse_json(body)
+    offered = request.get("edits") if isinstance(request, dict) else None
+    if not isinstance(offered, list):
+        raise InkError('The body must be a JSON object with a list of "edits".')
+    check_count(len(offered), EDITS_A_REQUEST, "edits", "The request")
+    changes = []
+    for place, edit in enumerate(offered):
+        with located(f"Edit {place}"):
+            changes.append(clean_edit(edit))
+    check_count(sum(len(named_ids(change)) for change in changes), IDS_A_REQUEST, "strokes in all", "The request")
+    receipt = commit(drawing_id, author_id, changes)
+    acks = [{"id": change["id"], "rev": rev} for change, rev in zip(changes, receipt.revisions, strict=True)]
+    return to_json({"acks": acks}).encode()
 
 
 def file_name(drawing: Drawing) -> str:
     return slugify(drawing.title, allow_unicode=True)[:60] or "drawing"
-
-
-def archive(owner_id: int) -> IO[bytes]:
-    """A zip with a JSON document of each drawing. It is on disk, since there may be thousands."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as packed:
-        for drawing in Drawing.objects.filter(owner=owner_id):
-            name = f"{'bin/' if drawing.binned else ''}{file_name(drawing)}-{drawing.pk}.json"
-            document = cast(Document, {"title": drawing.title, **results.document_of(drawing)})
-            packed.writestr(name, export(document, "json"))
-    file.seek(0)
-    return file
-
-
-@transaction.atomic
-def delete(drawings: QuerySet[Drawing]) -> None:
-    """Lock first, or an edit could slip in between deleting a drawing's log and deleting the drawing."""
-    Drawing.objects.filter(pk__in=list(drawings.select_for_update().values_list("pk", flat=True))).delete()

@@ -12,6 +12,7 @@ from recognition.pipeline import AUTO
 
 OWNER, EDIT, VIEW = "owner", "edit", "view"
 UNTITLED = "Untitled"
+DELETED = "deleted"
 BEHIND = Q(settled_revision__lt=F("revision"))
 
 
@@ -24,6 +25,9 @@ class Drawing(models.Model):
     # SQLite knows the case of ASCII letters only, so searching compares folded text.
     folded_title = models.TextField(default="", editable=False)
     binned = models.BooleanField(default=False)
+    hidden = models.CharField(
+        max_length=32, blank=True, help_text="The key of the import that is still writing it, or DELETED."
+    )
     created = models.DateTimeField(auto_now_add=True)
     modified = models.DateTimeField(default=timezone.now)
 
@@ -32,20 +36,23 @@ class Drawing(models.Model):
     domain = models.CharField(max_length=40, default=AUTO)
     stroke_count = models.PositiveIntegerField(default=0)
     log_bytes = models.PositiveBigIntegerField(default=0)
+    stored_bytes = models.PositiveBigIntegerField(default=0, help_text="About what it takes on disk, for the quota.")
+    removed_at = models.PositiveIntegerField(default=0, help_text="The last revision that may have hidden something.")
 
     # How far recognition has come. A revision is settled by a result or by a failure.
     settled_revision = models.PositiveIntegerField(default=0)
-    generation = models.PositiveBigIntegerField(default=0)
+    settled_bytes = models.PositiveBigIntegerField(default=0)
+    cpu_seconds = models.FloatField(default=0, help_text="What its last recognition cost.")
+    generation = models.BigIntegerField(default=0, help_text="That of the model, or -1 for an earlier release.")
     failure = models.TextField(blank=True)
     recognised_as = models.CharField(max_length=40, blank=True)
     result_serial = models.PositiveIntegerField(default=0)
     analysis_serial = models.PositiveIntegerField(default=0)
 
-    # Who is recognising it. Attempts are those since one last reported back.
+    # Who is recognising it. A quick job claims it, and anything longer is a task.
     claimed_by = models.CharField(max_length=300, blank=True)
     claimed_until = models.DateTimeField(null=True, blank=True)
-    attempts = models.PositiveIntegerField(default=0)
-    attempted_revision = models.PositiveIntegerField(default=0)
+    task = models.OneToOneField("jobs.Task", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["-modified", "id"]
@@ -53,6 +60,7 @@ class Drawing(models.Model):
             models.Index(fields=["owner", "-modified"]),
             models.Index(fields=["modified"], condition=BEHIND, name="drawings_behind"),
             models.Index(fields=["claimed_by"], condition=Q(claimed_by__gt=""), name="drawings_claimed"),
+            models.Index(fields=["hidden"], condition=Q(hidden__gt=""), name="drawings_hidden"),
         ]
 
     def __str__(self) -> str:
@@ -64,6 +72,10 @@ class Drawing(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("drawing", args=[self.pk])
+
+    @property
+    def unsettled_bytes(self) -> int:
+        return self.stored_bytes - self.settled_bytes
 
     def is_behind(self, generation: int) -> bool:
         return self.settled_revision < self.revision or (self.revision > 0 and self.generation < generation)
@@ -78,8 +90,14 @@ class Edit(models.Model):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     body = models.TextField()
     size = models.PositiveIntegerField()
+    correction = models.CharField(max_length=64, blank=True, help_text="The id of the one that it makes or removes.")
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["drawing", "correction", "revision"], condition=Q(correction__gt=""), name="edits_correcting"
+            )
+        ]
         constraints = [
             models.UniqueConstraint(fields=["drawing", "revision"], name="one_edit_a_revision"),
             models.UniqueConstraint(fields=["drawing", "key"], name="an_edit_applies_once"),
@@ -93,19 +111,25 @@ class Edit(models.Model):
 
 
 class Stroke(models.Model):
-    """What is known about a stroke. Its points are in the edit with the same revision."""
+    """What is known about a stroke or a placed symbol. The thing itself is in the edit with the same revision."""
 
     drawing = models.ForeignKey(Drawing, models.CASCADE, related_name="strokes", db_index=False)
     key = models.CharField(max_length=64)
     revision = models.PositiveIntegerField()
+    is_placed = models.BooleanField(default=False)
     erased = models.BooleanField(default=False)
+    toggled_at = models.PositiveIntegerField(default=0, help_text="The revision that last erased or restored it.")
     analysis = models.TextField(blank=True)
     model = models.CharField(max_length=100, blank=True)
     serial = models.PositiveIntegerField(default=0, help_text="Its place among the drawing's analyses, or 0.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["drawing", "key"], name="one_stroke_an_id")]
-        indexes = [models.Index(fields=["drawing", "serial"])]
+        indexes = [
+            models.Index(fields=["drawing", "serial"]),
+            models.Index(fields=["drawing", "revision"], condition=Q(erased=True), name="strokes_erased"),
+            models.Index(fields=["drawing", "toggled_at"], condition=Q(toggled_at__gt=0), name="strokes_toggled"),
+        ]
 
     def __str__(self) -> str:
         return self.key
@@ -160,18 +184,3 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} by {self.link_id}"
-
-
-class Errand(models.Model):
-    """Ink from the API on its way to a worker, and the answer on its way back. It lives for one request."""
-
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
-    documents = models.TextField()
-    format = models.CharField(max_length=20)
-    created = models.DateTimeField(auto_now_add=True)
-    taken = models.BooleanField(default=False)
-    answer = models.BinaryField(null=True)
-    failure = models.TextField(blank=True)
-
-    def __str__(self) -> str:
-        return str(self.pk)

@@ -10,6 +10,7 @@ urlpatterns = [
     path("drawings/", pages.gallery, name="gallery"),
     path("drawings/new/", pages.new_drawing, name="new-drawing"),
     path("d/<uuid:drawing_id>/", pages.editor, name="drawing"),
+    path("d/<uuid:drawing_id>/leave/", pages.leave, name="leave-drawing"),
     path("s/<slug:token>/", pages.shared, name="shared"),
     path("api/recognize", files.Recognize.as_view(), name="api-recognize"),
     path("api/read", files.Read.as_view(), name="api-read"),

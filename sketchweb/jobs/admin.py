@@ -5,14 +5,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 
 from sketchweb.jobs import bundles, dispatch
-from sketchweb.jobs.models import Worker
+from sketchweb.jobs.models import Task, Worker
 
 
 @admin.register(Worker)
 class WorkerAdmin(admin.ModelAdmin):
     """The live workers and the queues. Workers write their own rows, so nobody else may."""
 
-    list_display = ["name", "queues", "device", "model", "jobs", "seen", "note"]
+    list_display = ["name", "queues", "device", "model", "jobs", "heavy_for", "seen", "note"]
     list_display_links = None
     change_list_template = "jobs/workers.html"
 
@@ -25,7 +25,12 @@ class WorkerAdmin(admin.ModelAdmin):
         queues = [
             {"name": name, "waiting": waiting.get(name), "workers": served.count(name)} for name in dispatch.QUEUES
         ]
-        context = {"title": "Live workers", "queues": queues, "active_version": bundles.active_version()}
+        context: dict[str, Any] = {
+            "title": "Live workers",
+            "queues": queues,
+            "active_version": bundles.active_version(),
+        }
+        context |= {"note": getattr(bundles.active(), "note", ""), "tasks": Task.objects.waiting().count()}
         return super().changelist_view(request, context)
 
     def has_add_permission(self, request: HttpRequest) -> bool:

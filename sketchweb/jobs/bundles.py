@@ -86,6 +86,8 @@ def roll_back(by: User | None = None) -> Activation:
 
 def _verify(version: str) -> None:
     """Check the database's copy, which is the one that other machines will get."""
+    if Bundle.objects.filter(version=version, retired=True).exists():
+        raise Refusal(f"Model {version} is retired: it predates this release's symbols. Train again on its dataset.")
     with tempfile.TemporaryDirectory() as scratch:
         _unpack(version, Path(scratch) / "draft")
 

@@ -1,19 +1,23 @@
 """Handing work to whichever back end this process has.
 
 A job may vanish or run twice. What must happen is recorded in the database, and the job only prompts it.
+Nothing here limits a job: work whose cost a user chooses goes through `tasks`.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from django.conf import settings
 from django.db import transaction
 
 STROKES = "strokes"
 DIAGRAMS = "diagrams"
 TRAINING = "training"
 QUEUES = (STROKES, DIAGRAMS, TRAINING)
+
+
+def name_of(function: Callable[..., object]) -> str:
+    return f"{function.__module__}.{function.__name__}"
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Job:
 
     @classmethod
     def of(cls, queue: str, function: Callable[[str], object], argument: object) -> "Job":
-        return cls(queue, f"{function.__module__}.{function.__name__}", str(argument))
+        return cls(queue, name_of(function), str(argument))
 
 
 class Backend:
@@ -51,11 +55,6 @@ _backend: Backend | None = None
 
 
 def backend() -> Backend:
-    global _backend
-    if _backend is None and settings.REDIS_URL:
-        from sketchweb.jobs.distributed import CeleryBackend
-
-        _backend = CeleryBackend()
     return _backend or Backend()
 
 
@@ -66,4 +65,8 @@ def use(chosen: Backend | None) -> None:
 
 def submit(queue: str, function: Callable[[str], object], argument: object) -> None:
     """Have a worker call `function(str(argument))`, once the present transaction is committed."""
-    transaction.on_commit(partial(backend().submit, Job.of(queue, function, argument)))
+    submit_job(Job.of(queue, function, argument))
+
+
+def submit_job(job: Job) -> None:
+    transaction.on_commit(partial(backend().submit, job))

@@ -6,11 +6,12 @@
 import logging
 import multiprocessing
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+
+from cachetools import LRUCache
 
 from sketchweb.database import reconnecting
 from sketchweb.jobs import child
@@ -41,7 +42,7 @@ class EmbeddedBackend(Backend):
         self._changed = threading.Condition()
         self._stopped = threading.Event()
         self._queues: dict[str, dict[Job, None]] = {queue: {} for queue in QUEUES}
-        self._last_seen_by: OrderedDict[str, Slot] = OrderedDict()
+        self._last_seen_by: LRUCache[str, Slot] = LRUCache(REMEMBERED)
         self._recognisers = [Slot(STROKES, DIAGRAMS) for _ in range(processes)]
         self._slots = [*self._recognisers, Slot(TRAINING)]
         self._threads = [threading.Thread(target=self._tend, args=[slot], daemon=True) for slot in self._slots]
@@ -129,11 +130,8 @@ class EmbeddedBackend(Backend):
                 favourite = self._last_seen_by.get(job.argument, slot)
                 if queue == TRAINING or favourite is slot or not favourite.idle:
                     del self._queues[queue][job]
-                    if queue == DIAGRAMS:
+                    if queue == DIAGRAMS and job.argument:
                         self._last_seen_by[job.argument] = slot
-                        self._last_seen_by.move_to_end(job.argument)
-                        if len(self._last_seen_by) > REMEMBERED:
-                            self._last_seen_by.popitem(last=False)
                     return job
         return None
 

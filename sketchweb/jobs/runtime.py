@@ -1,42 +1,33 @@
 """What a worker process does, under either back end: keep a model loaded, run jobs, and show that it lives."""
 
-import faulthandler
 import gc
 import logging
 import os
-import signal
 import socket
-import sys
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Now
 from django.utils.module_loading import import_string
 
-import recognition
-from recognition.model import Model, choose_device
+from recognition.model import Model
 from sketchweb.database import reconnecting
-from sketchweb.jobs import bundles
+from sketchweb.devices import load_working_model
+from sketchweb.jobs import bundles, limits
 from sketchweb.jobs.dispatch import Job
 from sketchweb.jobs.models import BEAT_SECONDS, Activation, Worker
 from sketchweb.refusals import STORAGE_FAULTS
 
 log = logging.getLogger(__name__)
 
-GRACE_SECONDS = 5
-"""How long a job may ignore its deadline before its process is ended."""
 RETRY_MODEL_SECONDS = 60
-
-
-class Overdue(BaseException):
-    """Not an Exception, so that no handler inside the job can swallow it."""
 
 
 def _new_name() -> str:
@@ -61,16 +52,23 @@ def start(queues: Sequence[str]) -> None:
     """Call in a fresh process, never before a fork: this is where CUDA starts."""
     while True:
         try:
-            reconnecting(current_model)
-            reconnecting(_beat, queues)
-            break
-        except STORAGE_FAULTS as error:
+            if reconnecting(_is_migrated):
+                current_model()
+                reconnecting(_beat, queues)
+                break
+            log.warning("Waiting for `serve` to bring the database up to date")
+        except (DatabaseError, InterfaceError) as error:
             log.warning("Waiting for the database", extra={"error": str(error)})
-            time.sleep(1)
+        time.sleep(1)
     # torch and Django are very many objects, which every full collection would walk in the middle of a job.
     gc.collect()
     gc.freeze()
     threading.Thread(target=_keep_beating, args=[queues], daemon=True).start()
+
+
+def _is_migrated() -> bool:
+    executor = MigrationExecutor(connection)
+    return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
 def run(job: Job) -> None:
@@ -82,28 +80,10 @@ def run(job: Job) -> None:
         connection.close()
         # The job could not give back what it had claimed. The old name now falls silent, so the sweep will.
         state.name = _new_name()
-    except (Exception, Overdue):
+    except (Exception, limits.Stopped):
         log.exception("A job failed", extra={"job": job.function, "argument": job.argument})
     state.jobs += 1
     state.job_seconds += time.perf_counter() - started
-
-
-@contextmanager
-def deadline(seconds: float) -> Iterator[None]:
-    """Raise `Overdue` in time. Native code cannot be interrupted, so there the process ends, and is replaced."""
-
-    def interrupt(*_: object) -> NoReturn:
-        raise Overdue
-
-    earlier = signal.signal(signal.SIGALRM, interrupt)
-    faulthandler.dump_traceback_later(seconds + GRACE_SECONDS, exit=True, file=sys.__stderr__ or 2)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, earlier)
 
 
 def current_model() -> Model:
@@ -115,6 +95,12 @@ def current_model() -> Model:
         while not _take_up(activation.bundle_id if activation else None) and state.model is None:
             activation = activation and activation.previous
         state.generation = generation
+    assert state.model is not None
+    return state.model
+
+
+def loaded_model() -> Model:
+    """For a task, whose worker has just asked for the current model, and must not change it halfway."""
     assert state.model is not None
     return state.model
 
@@ -139,21 +125,7 @@ def _take_up(version: str | None) -> bool:
 
 
 def _load(version: str | None) -> Model:
-    folder = bundles.fetch(version)
-    if (device := choose_device(None if settings.DEVICE == "auto" else settings.DEVICE)) != "cpu":
-        try:
-            return _tried(recognition.load_model(folder, device, version))
-        except Exception as error:
-            # A card that is full, or too old for this torch, fails only once it is used.
-            log.warning("CUDA cannot be used, so this worker falls back to the CPU", extra={"error": str(error)})
-    return _tried(recognition.load_model(folder, "cpu", version))
-
-
-def _tried(model: Model) -> Model:
-    """Run it once: that proves it, and spares the first user the start-up costs."""
-    box, mark = {"x": [0, 90, 90, 0, 0], "y": [0, 0, 50, 50, 0]}, {"x": [40, 45, 50], "y": [30, 20, 30]}
-    recognition.recognize({"strokes": [box, mark]}, model)  # type: ignore[list-item]
-    return model
+    return load_working_model(bundles.fetch(version), None if settings.DEVICE == "auto" else settings.DEVICE, version)
 
 
 def _beat(queues: Sequence[str]) -> None:

@@ -8,8 +8,9 @@ from django.test import Client
 from recognition.formats import exports_for
 from recognition.training.compose.examples import EXAMPLES
 from sketchweb.drawings import library
-from sketchweb.drawings.models import Drawing, Errand
+from sketchweb.drawings.models import Drawing
 from sketchweb.jobs import dispatch
+from sketchweb.jobs.models import Task, TaskPart
 from tests.clients import Visitor, add, box, edit
 
 INKML = b'<ink xmlns="http://www.w3.org/2003/InkML"><trace xml:id="a b">0 0, 90 0, 90 50, 0 50, 0 0</trace></ink>'
@@ -37,7 +38,7 @@ def test_anyone_can_have_a_file_recognised_and_nothing_is_kept(inline_jobs):
     assert (result["domain"], len(result["strokes"][0]["primitives"])) == ("shapes", 4)
     picture = stranger.post("/api/recognize?to=svg", {"file": SimpleUploadedFile("a.inkml", INKML)})
     assert (picture["Content-Type"], b"<svg" in picture.content) == ("image/svg+xml", True)
-    assert not Errand.objects.exists() and not Drawing.objects.exists()
+    assert not any(model.objects.exists() for model in (Task, TaskPart, Drawing))
 
 
 def test_several_documents_give_one_result_a_line(either_server):
@@ -126,13 +127,13 @@ def test_every_export_of_an_automaton_is_served_under_the_drawings_name(inline_j
         assert response["Content-Disposition"] == f'attachment; filename="ab-c{export.suffix}"'
 
 
-def test_an_automaton_runs_and_a_flowchart_does_not(inline_jobs, api):
+def test_an_automaton_runs_and_plain_shapes_do_not(inline_jobs, api):
     path = imported(api, EXAMPLES["automaton"]())
     letter = api.get(f"{path}/export/json").json()["automaton"]["alphabet"][0]
     assert [step["read"] for step in api.post(f"{path}/run", {"word": letter}).json()["steps"]] == [None, letter]
     assert api.post(f"{path}/run", {"regex": "(("}).status_code == 400
-    api.post(f"{path}/edits", {"edits": [edit("domain", domain="flowchart")]})
-    assert "Only an automaton or a circuit" in api.post(f"{path}/run", {"word": ""}).json()["detail"]
+    api.post(f"{path}/edits", {"edits": [edit("domain", domain="shapes")]})
+    assert "no diagram" in api.post(f"{path}/run", {"word": ""}).json()["detail"]
 
 
 def test_a_circuit_runs_as_its_truth_table_says(inline_jobs, api):

@@ -2,25 +2,22 @@
 
 import asyncio
 import json
-import signal
-import subprocess
-import sys
 import time
 from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.db import transaction
 from django.db.models.functions import Now
 
 import recognition
 from recognition.training.compose import synthetic
-from sketchweb.drawings import gathering, jobs, library, log, results
+from sketchweb.drawings import batching, library, log, recognising, results
 from sketchweb.drawings.edits import clean_edit
 from sketchweb.drawings.models import Drawing
-from sketchweb.jobs import runtime
-from sketchweb.jobs.models import Worker
+from sketchweb.jobs import limits, runtime, scheduler
+from sketchweb.jobs.models import Task, Worker
 from tests.clients import add, box, edit
-from tests.processes import environment
 
 pytestmark = pytest.mark.usefixtures("inline_jobs")
 
@@ -32,9 +29,9 @@ def commit(drawing, *changes, prompt=True):
 
 def sweep_later(drawing):
     Drawing.objects.update(modified=Now() - timedelta(minutes=1))
-    jobs.sweep()
+    recognising.sweep()
     Drawing.objects.filter(claimed_by="").update(claimed_until=None)
-    jobs.sweep()
+    recognising.sweep()
     drawing.refresh_from_db()
 
 
@@ -65,7 +62,7 @@ def test_a_drawing_made_edit_by_edit_has_the_result_that_it_would_have_from_scra
     commit(drawing, edit("move", strokes=["s1", "s2"], dx=7, dy=-3), edit("erase", strokes=["s3"]))
     commit(drawing, edit("correct", correction=corners))
 
-    stored = results.document_of(drawing)
+    stored = results.document_at(drawing.pk, drawing.revision)
     model = runtime.current_model()
     model.forget()
     fresh = recognition.recognize(log.fold(drawing.pk, drawing.revision).document(), model)
@@ -79,25 +76,24 @@ def test_a_drawing_made_edit_by_edit_has_the_result_that_it_would_have_from_scra
 def test_only_the_newest_revision_is_recognised_and_only_once(drawing, recognitions):
     commit(drawing, *(add(box(200 * n)) for n in range(5)), prompt=False)
     for _ in range(5):
-        jobs.prompt(drawing.pk)
+        recognising.prompt(drawing.pk)
     assert recognitions == [5]
 
 
-def test_a_worker_forgets_idle_drawings_but_for_the_last_few(drawing):
-    drawings = [Drawing.objects.create(owner_id=drawing.owner_id) for _ in range(jobs.KEPT_ANYWAY + 2)]
-    jobs._kept.clear()
-    for each in drawings:
-        jobs._recall(each, "model")
-    assert len(jobs._kept) == len(drawings)
-    for kept in jobs._kept.values():
-        kept.used -= jobs.KEPT_SECONDS + 1
-    jobs._recall(drawing, "model")
-    assert list(jobs._kept) == [each.pk for each in [*drawings, drawing][-jobs.KEPT_ANYWAY :]]
+def test_a_worker_keeps_a_bounded_amount_of_drawings_and_forgets_idle_ones(drawing):
+    results._kept.clear()
+    for _ in range(5):
+        results._recall(
+            Drawing.objects.create(owner_id=drawing.owner_id, stored_bytes=results.KEPT_BYTES // 3), "model"
+        )
+    assert len(results._kept) == 3
+    results._kept.expire(time.monotonic() + results.KEPT_SECONDS + 1)
+    assert results._kept.currsize == 0
 
 
 def test_a_worker_that_has_never_seen_the_drawing_analyses_only_the_new_stroke(drawing, monkeypatch):
     commit(drawing, add(box(), box(300)))
-    jobs._kept.clear()
+    results._kept.clear()
     model, analysed = runtime.current_model(), []
     model.forget()
     real = model.detector.analyse
@@ -113,21 +109,21 @@ def test_drawings_that_share_a_job_get_their_own_primitives_from_one_batch(drawi
     commit(other, add({"id": "same", "x": [0, 50, 100], "y": [0, 0, 0]}), prompt=False)
     batches, real = [], recognition.analyse_strokes
     monkeypatch.setattr(recognition, "analyse_strokes", lambda ink, model: batches.append(len(ink)) or real(ink, model))
-    jobs.prompt_strokes(drawing.pk, other.pk)
+    recognising.prompt_strokes(drawing.pk, other.pk)
     assert batches == [2]
-    assert [len(results.document_of(each)["strokes"][0]["corners"]) for each in (drawing, other)] == [3, 0]
+    assert [len(results.document_at(each.pk, 1)["strokes"][0]["corners"]) for each in (drawing, other)] == [3, 0]
 
 
 def test_a_lone_stroke_is_sent_at_once_and_those_that_follow_closely_go_together(monkeypatch):
     sent = []
-    monkeypatch.setattr(jobs, "prompt_strokes", lambda *ids: sent.append(ids))
+    monkeypatch.setattr(recognising, "prompt_strokes", lambda *ids: sent.append(ids))
 
     async def draw():
-        gatherer = gathering.Gatherer()
+        batcher = batching.Batcher()
         for drawing_id in "abcb":
-            gatherer.add(drawing_id)
+            batcher.add(drawing_id)
         assert sent == [("a",)]
-        await asyncio.sleep(1.5 * gathering.WINDOW_SECONDS)
+        await asyncio.sleep(1.5 * batching.WINDOW_SECONDS)
 
     asyncio.run(draw())
     assert sent == [("a",), ("b", "c")]
@@ -183,8 +179,10 @@ def test_a_job_that_runs_too_long_is_reported_and_not_tried_again(drawing, setti
 
 def test_a_drawing_that_kills_its_workers_is_given_up_until_it_changes(drawing, recognitions):
     commit(drawing, add(box()), prompt=False)
-    Drawing.objects.update(attempts=jobs.MAX_ATTEMPTS, attempted_revision=1)
-    sweep_later(drawing)
+    with transaction.atomic():
+        recognising.defer(drawing.pk)
+        Task.objects.update(attempts=scheduler.MAX_ATTEMPTS)
+    drawing.refresh_from_db()
     assert "stopped each time" in drawing.failure
     assert recognitions == []
     commit(drawing, add(box(300)), prompt=False)
@@ -192,16 +190,30 @@ def test_a_drawing_that_kills_its_workers_is_given_up_until_it_changes(drawing, 
     assert (drawing.failure, len(json.loads(drawing.result.body)["strokes"])) == ("", 2)
 
 
-def test_code_that_cannot_be_interrupted_ends_its_process(tmp_path):
-    code = f"""
-import django, signal, time
-django.setup()
-from sketchweb.jobs import runtime
-runtime.GRACE_SECONDS = 0.1
-signal.pthread_sigmask(signal.SIG_BLOCK, [{int(signal.SIGALRM)}])
-with runtime.deadline(0.1):
-    time.sleep(600)
-"""
-    env = environment(tmp_path, DJANGO_SETTINGS_MODULE="sketchweb.settings")
-    done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True, timeout=120)
-    assert (done.returncode, done.stderr[:7]) == (1, "Timeout")
+def test_a_job_that_proves_slow_goes_on_as_a_task(drawing, monkeypatch):
+    real, as_task = recognition.recognize, []
+    runtime.current_model()
+
+    def slow(*args, **options):
+        as_task.append(Task.objects.exists())
+        started = time.thread_time()
+        while time.thread_time() - started < 0.3:
+            pass
+        return real(*args, **options)
+
+    monkeypatch.setattr(limits, "QUICK_SECONDS", 0.1)
+    monkeypatch.setattr(recognition, "recognize", slow)
+    commit(drawing, edit("domain", domain="circuit"))
+    commit(drawing, edit("domain", domain="flowchart"))
+    assert as_task == [False, True, True], "and the next is not tried as a quick job first"
+    assert (drawing.result.revision, drawing.task) == (2, None)
+
+
+def test_an_owner_with_many_drawings_behind_gets_no_quick_jobs(drawing, monkeypatch):
+    others = [Drawing.objects.create(owner=drawing.owner) for _ in range(recognising.QUICK_DRAWINGS)]
+    for each in [drawing, *others]:
+        commit(each, add(box()), prompt=False)
+    deferred = []
+    monkeypatch.setattr(recognising, "defer", deferred.append)
+    recognising.prompt(drawing.pk)
+    assert deferred == [drawing.pk]

@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from recognition import InkError
-from sketchweb.drawings import library, log
+from sketchweb.drawings import log
 from sketchweb.drawings.edits import clean_edit
+from sketchweb.drawings.models import Drawing
 from tests.clients import add, box, edit
 
 
@@ -57,12 +58,13 @@ def test_the_limit_on_strokes_counts_those_that_show(drawing):
         commit(drawing, edit("restore", strokes=["d0"]))
 
 
-def test_a_full_history_says_how_to_go_on_and_that_works(drawing, monkeypatch):
+def test_a_full_history_says_how_to_go_on_and_that_works(drawing, api, monkeypatch):
     monkeypatch.setattr(log, "MAX_EDITS", 2)
     ink = commit(drawing, add(box()), add(box(300)))
     with pytest.raises(InkError, match="Duplicate it"):
         commit(drawing, add(box()))
-    assert commit(library.duplicate(drawing, drawing.owner), add(box()))["strokes"][:2] == ink["strokes"]
+    copy = Drawing.objects.get(pk=api.post(f"/api/drawings/{drawing.pk}/duplicate").json()["id"])
+    assert commit(copy, add(box()))["strokes"][:2] == ink["strokes"]
 
 
 def test_an_edit_reads_no_more_of_a_large_drawing_than_of_a_small_one(drawing):

@@ -7,6 +7,7 @@ import torch
 
 import recognition
 from recognition.model import bundle_files
+from sketchweb import devices
 from sketchweb.drawings import library
 from sketchweb.jobs import bundles, runtime
 from sketchweb.jobs.models import Activation, BundleFile
@@ -72,7 +73,7 @@ def test_a_card_that_fails_when_used_means_the_cpu_and_a_log_line(inline_jobs, m
     if torch.cuda.is_available():
         pytest.skip("needs a machine on which CUDA fails")
     runtime.current_model()
-    monkeypatch.setattr(runtime, "choose_device", lambda _: "cuda")
+    monkeypatch.setattr(devices, "choose_device", lambda _: "cuda")
     monkeypatch.setattr(recognition.model, "choose_device", lambda wanted: wanted)
     assert runtime._load(None).device == "cpu"
     assert "falls back to the CPU" in caplog.text

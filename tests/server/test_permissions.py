@@ -14,9 +14,9 @@ from annotation.campaigns import joining, organising, uploads, work
 from annotation.campaigns.models import Campaign
 from annotation.review.models import Case, Dataset, Run
 from sketchweb.accounts.models import User
+from sketchweb.asgi_guards import socket_routes
 from sketchweb.drawings import library
 from sketchweb.drawings.consumer import NO_ACCESS
-from sketchweb.gates import socket_routes
 from sketchweb.middleware import POLICY
 from tests.clients import Visitor, add, box
 
@@ -29,7 +29,7 @@ ADMITTED = {
     r"\w+ /api/(recognize|read|formats|schema|docs)": EVERYONE,
     r"\w+ /(contribute/{key}/|api/contribute/(links/{key}|templates|tutorials/.*))": EVERYONE,
     r"\w+ /(accounts/((password|token|delete)/)?|api/(drawings|import|archive))": SIGNED_IN,
-    r"GET /d/{drawing_id}/": {"viewer"},
+    r"GET /d/{drawing_id}/|POST /d/{drawing_id}/leave/": {"viewer"},
     rf"GET {ONE}(/edits|/thumbnail|/export/{{name}})?|POST {ONE}/(duplicate|run)": {"viewer"},
     r"POST /api/contribute/(tutored|tasks(/{task}/(vote|skip))?|drawings)": {"contributor"},
     r"\w+ /admin/(jsi18n/|logout/|password_change/(done/)?)?": {"reviewer"},

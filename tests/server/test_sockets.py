@@ -5,7 +5,8 @@ import json
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from sketchweb.drawings.consumer import BURST, NO_ACCESS, SESSION_ENDED
+from sketchweb.drawings.consumer import NO_ACCESS, SESSION_ENDED
+from sketchweb.drawings.incoming import BURST
 from sketchweb.drawings.log import BATCH_BYTES
 from tests.clients import Visitor, add, box, edit
 
@@ -143,7 +144,7 @@ def test_a_flood_is_told_the_limit_and_loses_nothing(server):
                 socket.send(type="live", id="s", x=[], y=[])
             socket.send(type="ping")
             socket.expect("pong")
-        assert "200 messages a second" in socket.expect("error")["message"]
+        assert "200 messages of 4 KiB a second" in socket.expect("error")["message"]
         assert socket.commit(add(box())) == 1
 
 

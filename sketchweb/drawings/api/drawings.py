@@ -1,12 +1,11 @@
 """Stored drawings."""
 
-import json
-from typing import Any
+from collections.abc import Callable
+from typing import IO, Any
 from uuid import UUID
 
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.generics import GenericAPIView
@@ -15,22 +14,23 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from recognition.domains import automaton, circuit
-from recognition.formats import EXPORTS, export
-from recognition.formats.svg import thumbnail
-from recognition.ink.validate import check_count, located
+from recognition.formats import EXPORTS
+from recognition.ink.validate import check_count
 from sketchweb import push
 from sketchweb.accounts.guests import visitor
-from sketchweb.drawings import access, errands, jobs, library, log, results
+from sketchweb.drawings import access, creating, deleting, exporting, library, log, recognising
 from sketchweb.drawings.api import serializers as shapes
-from sketchweb.drawings.edits import clean_edit
-from sketchweb.drawings.models import EDIT, OWNER, VIEW, Drawing, Result
-from sketchweb.jobs import bundles, dispatch
+from sketchweb.drawings.api.responses import JSON, media_type, respond
+from sketchweb.drawings.models import EDIT, OWNER, VIEW, Drawing
+from sketchweb.drawings.visibility import Reader
+from sketchweb.jobs import tasks
+from sketchweb.parsing import UnreadBody
 from sketchweb.refusals import Refusal, Unavailable
 
 INK_FORMATS = ("json", "inkml")
 MAX_LINKS = 100
-RUNNERS = {"automaton": automaton.run, "circuit": circuit.run}
+HEAVY_BYTES = 8 * 2**20
+"""Merely reading a larger drawing is heavy."""
 ANY_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
@@ -47,17 +47,17 @@ def _described(request: Request, drawing: Drawing, status: int = 200) -> Respons
     return Response(shapes.DrawingSerializer(drawing, context={"request": request}).data, status)
 
 
-def newest_result(drawing: Drawing) -> Result:
-    """The result of the revision that `drawing` was read at, waited for if need be."""
-    generation = bundles.generation() if dispatch.backend().ready() else 0
-    settled = Drawing.objects.filter(pk=drawing.pk, settled_revision__gte=drawing.revision, generation__gte=generation)
-    if drawing.is_behind(generation):
-        jobs.prompt(drawing.pk)
-        with errands.waiting_place():
-            drawing.failure = errands.wait_for(settled.first, jobs.seconds_for(drawing.stroke_count)).failure
-    if (result := results.current(drawing)) is None:
-        raise Refusal(drawing.failure or "The drawing is empty.")
-    return result
+def _task(request: Request, function: Callable[..., tasks.Answer], drawing: Drawing, *arguments: Any) -> IO[bytes]:
+    return tasks.call(
+        function,
+        str(drawing.pk),
+        drawing.revision,
+        *arguments,
+        owner=request.user.pk,
+        subject=drawing,
+        seconds=recognising.seconds_for(drawing.stroke_count),
+        heavy=drawing.stored_bytes > HEAVY_BYTES,
+    )
 
 
 class Drawings(GenericAPIView):
@@ -67,9 +67,9 @@ class Drawings(GenericAPIView):
         operation_id="drawings_list", parameters=[shapes.SearchSerializer], responses=serializer_class(many=True)
     )
     def get(self, request: Request) -> Response:
-        """Your drawings, newest first."""
+        """Your drawings, or those shared with you, newest first."""
         wanted = valid(shapes.SearchSerializer(data=request.query_params.dict()))
-        page = self.paginate_queryset(library.search(request.user.pk, wanted["q"], wanted["binned"]))
+        page = self.paginate_queryset(library.search(request.user.pk, wanted["q"], wanted["binned"], wanted["shared"]))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     @extend_schema(request=shapes.NewDrawingSerializer, responses={201: shapes.DrawingSerializer})
@@ -94,12 +94,14 @@ class OneDrawing(APIView):
             changes["folded_title"] = changes["title"].casefold()
         # Saving the whole row would write back a revision that edits have since moved on.
         Drawing.objects.filter(pk=drawing.pk).update(**changes)
+        if changes.get("binned"):
+            tasks.cancel(drawing)
         push.publish(push.drawing_room(drawing.pk), push.CHECK)
         return self.get(request, drawing_id)
 
     def delete(self, request: Request, drawing_id: UUID) -> Response:
         """Delete it for good."""
-        library.delete(Drawing.objects.filter(pk=_drawing(request, drawing_id, OWNER).pk))
+        deleting.delete(Drawing.objects.filter(pk=_drawing(request, drawing_id, OWNER).pk))
         return Response(status=204)
 
 
@@ -107,78 +109,78 @@ class Duplicate(APIView):
     @extend_schema(request=None, responses={201: shapes.DrawingSerializer})
     def post(self, request: Request, drawing_id: UUID) -> Response:
         """Make your own copy, with no history and no links."""
-        return _described(request, library.duplicate(_drawing(request, drawing_id), visitor(request)), 201)
+        drawing, owner = _drawing(request, drawing_id), visitor(request)
+        with creating.drafts(owner) as (key, made):
+            _task(request, creating.copy, drawing, drawing.title, owner.pk, key).close()
+        return _described(request, made[0], 201)
 
 
 class Edits(APIView):
+    parser_classes = [UnreadBody]
+
     @extend_schema(parameters=[shapes.SinceSerializer], responses=shapes.LogSerializer)
     def get(self, request: Request, drawing_id: UUID) -> HttpResponse:
-        """The next part of the drawing's log."""
-        drawing = _drawing(request, drawing_id)
+        """The next part of the drawing's log. What others drew and is now erased is withheld from all but the owner."""
+        drawing, role = access.get_drawing(request.user.pk, drawing_id)
         since = valid(shapes.SinceSerializer(data=request.query_params))["since"]
-        return HttpResponse(log.edits_message(*log.edits_since(drawing.pk, since)), "application/json")
+        reader = Reader(drawing.pk, request.user.pk, role == OWNER, whole_until=0 if since else drawing.revision)
+        return HttpResponse(reader.read(since).text, JSON)
 
-    @extend_schema(request={"application/json": shapes.EditsSerializer}, responses=shapes.AcksSerializer)
-    def post(self, request: Request, drawing_id: UUID) -> Response:
+    @extend_schema(request={JSON: shapes.EditsSerializer}, responses=shapes.AcksSerializer)
+    def post(self, request: Request, drawing_id: UUID) -> HttpResponseBase:
         """Append edits, all or none. One whose id is in the log already is acknowledged and not applied again."""
-        drawing = _drawing(request, drawing_id, EDIT)
-        offered = request.data.get("edits") if isinstance(request.data, dict) else None
-        if not isinstance(offered, list):
-            raise Refusal('The body must be a JSON object with a list of "edits".')
-        check_count(len(offered), shapes.EDITS_A_REQUEST, "edits", "The request")
-        changes = []
-        for place, edit in enumerate(offered):
-            with located(f"Edit {place}"):
-                changes.append(clean_edit(edit))
-        receipt = library.commit(drawing.pk, visitor(request).pk, changes)
-        acks = [{"id": change["id"], "rev": rev} for change, rev in zip(changes, receipt.revisions, strict=True)]
-        return Response({"acks": acks})
+        drawing, author = _drawing(request, drawing_id, EDIT), request.user.pk
+        if int(request.META.get("CONTENT_LENGTH") or 0) <= log.BATCH_BYTES:
+            return HttpResponse(library.commit_request(request.body, str(drawing.pk), author), JSON)
+        options = {"upload": request.stream, "owner": author, "subject": drawing}
+        return respond(tasks.call(library.commit_request, str(drawing.pk), author, **options), JSON)
 
 
 class Export(APIView):
-    @extend_schema(parameters=[OpenApiParameter("name", location="path", enum=list(EXPORTS))], responses=ANY_FILE)
-    def get(self, request: Request, drawing_id: UUID, name: str) -> HttpResponse:
+    @extend_schema(
+        parameters=[OpenApiParameter("name", location="path", enum=list(EXPORTS)), shapes.DiagramSerializer],
+        responses=ANY_FILE,
+    )
+    def get(self, request: Request, drawing_id: UUID, name: str) -> HttpResponseBase:
         """The drawing as a file. `json` and `inkml` give the bare ink if it cannot be recognised now."""
         drawing = _drawing(request, drawing_id)
+        diagram = valid(shapes.DiagramSerializer(data=request.query_params)).get("diagram")
         try:
-            document = results.unpack(newest_result(drawing))
+            recognising.wait_for_result(drawing, request.user.pk)
         except (Refusal, Unavailable):
-            if name not in INK_FORMATS:
+            if name not in INK_FORMATS or diagram:
                 raise
-            document = log.fold(drawing.pk, drawing.revision).document()
-        data = export(document, name)
-        disposition = content_disposition_header(True, library.file_name(drawing) + EXPORTS[name].suffix)
-        return HttpResponse(data, media_type(name), headers={"Content-Disposition": disposition})
-
-
-def media_type(name: str) -> str:
-    kind = EXPORTS[name].media_type
-    return f"{kind}; charset=utf-8" if kind.startswith("text/") else kind
+        file = _task(request, exporting.export, drawing, name, diagram)
+        return respond(file, media_type(name), library.file_name(drawing) + EXPORTS[name].suffix)
 
 
 class Thumbnail(APIView):
     @extend_schema(responses={(200, "image/svg+xml"): OpenApiTypes.BINARY})
-    def get(self, request: Request, drawing_id: UUID) -> HttpResponse:
-        """A small picture of the ink."""
+    def get(self, request: Request, drawing_id: UUID) -> HttpResponseBase:
+        """A small picture of the ink, the placed symbols and the typed labels."""
         drawing = _drawing(request, drawing_id)
-        picture = thumbnail(log.fold(drawing.pk, drawing.revision).document()["strokes"])
+        response = respond(_task(request, exporting.thumbnail, drawing), "image/svg+xml")
         lasting = request.query_params.get("rev") == str(drawing.revision)
-        caching = "private, max-age=604800" if lasting else "private, no-cache"
-        return HttpResponse(picture, "image/svg+xml", headers={"Cache-Control": caching})
+        response["Cache-Control"] = "private, max-age=604800" if lasting else "private, no-cache"
+        return response
 
 
 class Run(APIView):
-    @extend_schema(request={"application/json": shapes.RunSerializer}, responses=OpenApiTypes.OBJECT)
-    def post(self, request: Request, drawing_id: UUID) -> Response:
-        """Run an automaton or a circuit."""
+    @extend_schema(
+        parameters=[shapes.DiagramSerializer], request={JSON: shapes.RunSerializer}, responses=OpenApiTypes.OBJECT
+    )
+    def post(self, request: Request, drawing_id: UUID) -> HttpResponseBase:
+        """Run a diagram. The body goes to its meaning as it is, so these keys are only the common ones."""
         drawing = _drawing(request, drawing_id)
         if type(request.data) is not dict:
             raise Refusal("The body must be a JSON object.")
-        # The meaning is all that running needs, so the ink is not read.
-        result = json.loads(newest_result(drawing).body)
-        if result["domain"] not in RUNNERS:
-            raise Refusal(f"Only an automaton or a circuit can be run, and this drawing is read as {result['domain']}.")
-        return Response(RUNNERS[result["domain"]](result, request.data))
+        question = dict(request.data)
+        named = {"diagram": question.pop("diagram")} if question.get("diagram") else request.query_params
+        question.pop("diagram", None)
+        diagram = valid(shapes.DiagramSerializer(data=named)).get("diagram")
+        recognising.wait_for_result(drawing, request.user.pk)
+        arguments = (str(drawing.pk), drawing.revision, question, diagram)
+        return respond(tasks.call(exporting.run, *arguments, owner=request.user.pk, subject=drawing), JSON)
 
 
 class Links(APIView):
@@ -209,6 +211,7 @@ class OneLink(APIView):
 
 class Archive(APIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
-    def get(self, request: Request) -> FileResponse:
+    def get(self, request: Request) -> HttpResponseBase:
         """All your drawings as JSON, the bin included."""
-        return FileResponse(library.archive(visitor(request).pk), as_attachment=True, filename="sketchweb.zip")
+        owner = visitor(request).pk
+        return respond(tasks.call(exporting.archive, owner, owner=owner), "application/zip", "sketchweb.zip")

@@ -5,9 +5,8 @@ from recognition.pipeline import AUTO, DOMAIN_NAMES
 from sketchweb.addresses import public_address
 from sketchweb.drawings import access
 from sketchweb.drawings.edits import OPERATIONS
+from sketchweb.drawings.library import EDITS_A_REQUEST
 from sketchweb.drawings.models import Drawing, Link
-
-EDITS_A_REQUEST = 1000
 
 
 class DrawingSerializer(serializers.ModelSerializer[Drawing]):
@@ -36,6 +35,11 @@ class NewDrawingSerializer(serializers.Serializer):
 class SearchSerializer(serializers.Serializer):
     q = serializers.CharField(default="", allow_blank=True, help_text="Words in the title or the labels.")
     binned = serializers.BooleanField(default=False)
+    shared = serializers.BooleanField(default=False, help_text="Other people's drawings that you opened by a link.")
+
+
+class DiagramSerializer(serializers.Serializer):
+    diagram = serializers.CharField(required=False, max_length=200, help_text="An id from the result's `diagrams`.")
 
 
 class LinkSerializer(serializers.ModelSerializer[Link]):
@@ -64,14 +68,12 @@ class FormatSerializer(serializers.Serializer):
 # The rest only describe, for the OpenAPI document, what other code checks or writes.
 
 
-class ErrorSerializer(serializers.Serializer):
-    detail = serializers.CharField()
-
-
 class EditSerializer(serializers.Serializer):
     id = serializers.RegexField(r"^[A-Za-z0-9_.:-]{1,64}$")
     op = serializers.ChoiceField(OPERATIONS)
     strokes = serializers.ListField(required=False, help_text="Strokes to add, or the ids of strokes.")
+    placed = serializers.ListField(child=serializers.DictField(), required=False, help_text="Symbols to add.")
+    box = serializers.ListField(child=serializers.FloatField(), required=False)
     dx = serializers.FloatField(required=False)
     dy = serializers.FloatField(required=False)
     correction = serializers.JSONField(required=False)
@@ -81,6 +83,9 @@ class EditSerializer(serializers.Serializer):
 class LoggedEditSerializer(EditSerializer):
     rev = serializers.IntegerField()
     author = serializers.IntegerField(allow_null=True)
+    withheld = serializers.ListField(child=serializers.CharField(), required=False)
+    revealed = serializers.DictField(required=False)
+    reload = serializers.BooleanField(required=False)
 
 
 class EditsSerializer(serializers.Serializer):

@@ -12,6 +12,7 @@ from recognition import formats
 from recognition.ink.document import Document, InkError
 from recognition.ink.validate import located
 from recognition.pipeline import DOMAIN_NAMES
+from sketchweb.devices import load_working_model
 
 
 class Command(BaseCommand):
@@ -22,6 +23,7 @@ class Command(BaseCommand):
         parser.add_argument("files", nargs="+", metavar="FILE", help="an ink file, or - for standard input")
         parser.add_argument("--domain", choices=DOMAIN_NAMES, help="use this domain and not the file's")
         parser.add_argument("--to", choices=formats.EXPORTS, default="json", help="print this export instead")
+        parser.add_argument("--diagram", metavar="ID", help="print only this one of the result's diagrams")
         parser.add_argument("--keep-labels", action="store_true", help="hold a labelled file's symbols as corrections")
         parser.add_argument("--model", type=Path, metavar="FOLDER", help="use this model and not the shipped one")
         parser.add_argument("--networks", choices=("sequence", "image"), default="sequence", help="for finding corners")
@@ -34,7 +36,7 @@ class Command(BaseCommand):
             binary = formats.EXPORTS[to].binary
             if binary and (len(found) > 1 or sys.stdout.isatty()):
                 raise CommandError(f"--to {to} writes one drawing to a file: end the command with > drawing.{to}")
-            model = recognition.load_model(options["model"], options["device"], networks=options["networks"])
+            model = load_working_model(options["model"], options["device"], networks=options["networks"])
             for place, document in found:
                 if options["keep_labels"]:
                     document = formats.keep_labels(document)
@@ -42,7 +44,7 @@ class Command(BaseCommand):
                     self.stderr.write(f"{place}: left out: {note}")
                 with located(place):
                     result = recognition.recognize({**document, "domain": domain} if domain else document, model)
-                    data = formats.export(result, to)
+                    data = formats.export(result, to, options["diagram"])
                 sys.stdout.buffer.write(data if binary else data.rstrip(b"\n") + b"\n")
             sys.stdout.buffer.flush()
         except InkError as error:

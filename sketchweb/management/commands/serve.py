@@ -16,6 +16,7 @@ from django.db import connection
 
 from sketchweb import environment
 from sketchweb.accounts.models import User
+from sketchweb.jobs import bundles
 from sketchweb.refusals import STORAGE_FAULTS
 
 _MIGRATION_LOCK = 0x5E7C4
@@ -63,6 +64,8 @@ class Command(BaseCommand):
             segno.make_qr(f"{settings.PUBLIC_URL}/").terminal(self.stdout._out, compact=True)
             self.stdout.write("Anyone on this network can open it, and nothing is encrypted.")
         self.stdout.write(f"Its data folder is {settings.DATA_FOLDER}")
+        if note := getattr(bundles.active(), "note", ""):
+            self.stdout.write(note)
         if not User.objects.filter(is_superuser=True).exists():
             program = f"{os.path.relpath(sys.executable)} manage.py" if environment.IN_CHECKOUT else "sketchweb"
             self.stdout.write(f"There is no admin yet. To make the first, run: {program} createsuperuser")

@@ -19,10 +19,17 @@ class Command(BaseCommand):
             default=f"{STROKES},{DIAGRAMS}",
             help=f"some of {', '.join(QUEUES)}, the most urgent first (default: %(default)s)",
         )
-        parser.add_argument("--processes", type=int, default=1, help="each takes one core and holds its own model")
+        parser.add_argument(
+            "--processes",
+            type=int,
+            help="each takes one core and holds its own model (default: 2 for diagrams, else 1)",
+        )
 
-    def handle(self, *args: Any, queues: str, processes: int, **options: Any) -> None:
+    def handle(self, *args: Any, queues: str, processes: int | None, **options: Any) -> None:
         names = queues.replace(",", " ").split()
+        if processes is None:
+            # A heavy task must leave a process free for those who are drawing.
+            processes = 2 if DIAGRAMS in names else 1
         if not settings.REDIS_URL:
             raise CommandError("A worker needs REDIS_URL. Without it, `serve` runs the jobs in its own children.")
         if not names or not set(names) <= set(QUEUES) or processes < 1:

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from channels.routing import URLRouter
-from django.conf import settings
 from django.urls import path, re_path
 
 from recognition.ink.validate import MAX_UPLOAD_BYTES
@@ -13,6 +12,9 @@ from sketchweb.drawings.consumer import DrawingConsumer
 from sketchweb.parsing import to_json
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
+
+MAX_BODY_BYTES = MAX_UPLOAD_BYTES + 2**16
+"""A file at the limit, and the form round it."""
 
 
 async def _deny(scope: Any, receive: Any, send: Any) -> None:
@@ -30,13 +32,12 @@ async def sockets(scope: Any, receive: Any, send: Any) -> None:
 
 def bounded_bodies(inner: Application) -> Application:
     """Django stores a whole body before it looks at its size, and never looks at that of an uploaded file."""
-    most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
     async def application(scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])
         if b"transfer-encoding" in headers:
             await _refuse(send, 411, "The request must say how long its body is, in Content-Length.")
-        elif int(headers.get(b"content-length", 0)) > most:
+        elif int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES:
             await _refuse(send, 413, f"The upload is larger than the limit of {MAX_UPLOAD_BYTES >> 20} MB.")
         else:
             await inner(scope, receive, send)

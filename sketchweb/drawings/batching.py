@@ -3,14 +3,14 @@
 import asyncio
 from typing import Any
 
-from sketchweb.drawings import jobs
+from sketchweb.drawings import recognising
 
 WINDOW_SECONDS = 0.12
 """Shorter than the pause between one person's strokes, so that only a busy server makes a stroke wait."""
 DRAWINGS_A_JOB = 16
 
 
-class Gatherer:
+class Batcher:
     """The first drawing gets its job at once. Those that come within the window after a job share the next."""
 
     def __init__(self) -> None:
@@ -28,8 +28,8 @@ class Gatherer:
         self._timer, drawing_ids, self._waiting = None, list(self._waiting), {}
         if drawing_ids:
             self._timer = asyncio.get_running_loop().call_later(WINDOW_SECONDS, self._send)
-            jobs.prompt_strokes(*drawing_ids)
+            recognising.prompt_strokes(*drawing_ids)
 
 
-new_ink = Gatherer()
+new_ink = Batcher()
 """For the server's event loop."""

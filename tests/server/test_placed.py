@@ -1,0 +1,106 @@
+"""Placed symbols and pens, from the log to the exports."""
+
+import runpy
+
+import pytest
+
+from recognition import InkError
+from recognition.domains import DOMAINS, describe
+from recognition.formats.thumbnail import thumbnail
+from tests.clients import add, box, edit
+from tests.processes import ROOT
+from tests.server.test_api import imported
+from tests.server.test_log import commit, dots
+
+pytestmark = pytest.mark.usefixtures("inline_jobs")
+
+
+def machine(prefix="", left=0, letter="a"):
+    """It accepts one letter."""
+    first, last = f"{prefix}p", f"{prefix}q"
+    return [
+        {"id": first, "kind": "state", "box": [left, 0, left + 60, 60], "text": "p"},
+        {"id": last, "kind": "final_state", "box": [left + 200, 0, left + 260, 60], "text": "q"},
+        {"id": f"{prefix}in", "kind": "initial_arrow", "target": first},
+        {"id": f"{prefix}go", "kind": "arrow", "source": first, "target": last, "text": letter},
+    ]
+
+
+def verdict(api, path, word, **more):
+    response = api.post(f"{path}/run", {"word": word, **more})
+    assert response.status_code == 200, response.content
+    return response.json()["accepted"]
+
+
+def test_placed_symbols_are_moved_resized_erased_and_restored(drawing):
+    node, wire = (
+        {"id": "n", "kind": "process", "box": [0, 0, 9, 9]},
+        {"id": "w", "kind": "wire", "path": [[0, 0], [5, 5]]},
+    )
+    commit(drawing, edit("add", placed=[node, wire]), edit("move", strokes=["n", "w"], dx=10, dy=1))
+    commit(drawing, edit("resize", strokes=["n"], box=[10, 1, 50, 30]), edit("resize", strokes=["w"], box=[0, 0, 1, 1]))
+    assert commit(drawing, edit("move", strokes=["n"], dx=-10, dy=0), edit("erase", strokes=["w"]))["placed"] == [
+        node | {"box": [0, 1, 40, 30]}
+    ]
+    assert commit(drawing, edit("restore", strokes=["w"]))["placed"][1] == wire | {"path": [[10, 1], [15, 6]]}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (edit("add"), "strokes must be a list"),
+        (edit("add", placed=[{"id": "n", "kind": "process"}]), "has no place"),
+        (edit("add", placed=[{"id": "a b", "kind": "process", "box": [0, 0, 1, 1]}]), "id must be"),
+        (edit("add", placed=[{"id": "d0", "kind": "process", "box": [0, 0, 1, 1]}]), "already has"),
+        (edit("add", placed=[{"id": "n", "kind": "process", "box": [0, 0, 1, 1]}]), "limit is 10,000"),
+        (add(box() | {"pen": {"colour": "red"}}), "must be a colour"),
+        (edit("resize", strokes=["a", "b"], box=[0, 0, 1, 1]), "exactly one"),
+        (edit("resize", strokes=["a"]), "4 numbers"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_placed_symbol_or_pen_is_refused_with_the_cause(drawing, change, cause):
+    commit(drawing, add(*dots(10_000 if "limit" in cause else 1)))
+    with pytest.raises(InkError, match=cause):
+        commit(drawing, change)
+
+
+def test_placed_symbols_and_pens_survive_import_duplicate_and_export_whatever_their_ids(api):
+    note = box(0, 400, "a note") | {"pen": {"kind": "note", "colour": "#ff0000"}}
+    first = imported(api, {"strokes": [note], "placed": machine("é ")})
+    copy = f"/api/drawings/{api.post(f'{first}/duplicate').json()['id']}"
+    again = imported(api, api.get(f"{copy}/export/json").content)
+    for path in (first, copy, again):
+        assert [verdict(api, path, word) for word in ("a", "aa")] == [True, False]
+        result = api.get(f"{path}/export/json").json()
+        assert (result["strokes"][0]["pen"], len(result["placed"])) == (note["pen"], 4)
+
+
+def test_a_new_meaning_in_one_file_runs_through_the_api(api):
+    runpy.run_path(ROOT / "tests" / "server" / "toll_roads.py")
+    try:
+        path = imported(api, {"strokes": [], "placed": machine(letter="$12")})
+        assert [diagram["type"] for diagram in api.get(f"{path}/export/json").json()["diagrams"]] == ["tolls"]
+        assert api.post(f"{path}/run", {"cars": 3}).json() == {"takings": 36}
+        assert "tolls" in [meaning["name"] for meaning in describe()["automaton"]["meanings"]]
+    finally:
+        del DOMAINS["automaton"].meanings["tolls"]
+
+
+def test_the_editor_is_given_the_table_of_kinds(client):
+    assert client.get("/", follow=True).context["config"]["notations"] == describe()
+
+
+def test_a_thumbnail_shows_placed_shapes_and_typed_labels_as_text():
+    label = {"id": "c", "type": "label", "strokes": [], "at": [0, 200], "text": "<b>&"}
+    picture = thumbnail({"strokes": [], "placed": machine(), "corrections": [label]}).decode()
+    assert picture.count("M") == 5, "two states, the ring of one, and two arrows"
+    assert all(f">{text}</text>" in picture for text in ("p", "q", "a", "&lt;b&gt;&amp;"))
+    assert "</text>" in thumbnail({"strokes": [], "corrections": [label]}).decode()
+
+
+@pytest.mark.parametrize(
+    "strokes", [[], [{"x": [3], "y": [3]}], [{"x": list(range(20_000)), "y": [0, 900] * 10_000}] * 20]
+)
+def test_a_thumbnail_is_small_whatever_the_ink(strokes):
+    assert len(thumbnail({"strokes": strokes})) < 200_000
