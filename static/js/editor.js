@@ -30,13 +30,14 @@ const MARGIN = 24;
  * @param {object} options
  * @param {Backend} options.backend
  * @param {Record<string, DomainKinds>} options.domains
+ * @param {Record<string, import("./types.js").Notation>} [options.notations]
  * @param {{strokes: number, points: number}} [options.limits]
  * @param {boolean} [options.readOnly]
  * @param {boolean} [options.frozenInk] The ink can be corrected but not changed.
  * @param {boolean} [options.keys] Whether it takes the page's keys. Of several editors on a page, only one should.
  */
-export function mountEditor(root, { backend, domains, limits, readOnly, frozenInk, keys = true }) {
-  const session = new Session({ domains, limits, readOnly, frozenInk });
+export function mountEditor(root, { backend, domains, notations, limits, readOnly, frozenInk, keys = true }) {
+  const session = new Session({ domains, notations, limits, readOnly, frozenInk });
   const renderer = new Renderer(session);
   const pointers = new Pointers(renderer.element, session, new Tools(session, renderer));
   const [menu, panel, inspector] = [new Menu(), new Panel(), new Inspector(session)];

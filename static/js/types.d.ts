@@ -1,32 +1,25 @@
-// The JSON of docs/document.md and docs/protocol.md, and the few shapes that the editor's modules share.
+// The JSON of docs/protocol.md, and the few shapes that the editor's modules share.
 
-export type XY = [number, number];
-/** Left, top, right, bottom. */
-export type Box = [number, number, number, number];
+import type * as Stored from "./document.js";
+import type { Box, Correction, InkDocument, Placed, Primitive, RecognisedSymbol, XY } from "./document.js";
+
+export * from "./document.js";
 
 export interface Line {
   x: number[];
   y: number[];
 }
 
-export interface Stroke extends Line {
+/** In the editor every stroke has an id. */
+export interface Stroke extends Stored.Stroke {
   id: string;
-  t?: number[];
-  pressure?: number[];
 }
 
 /** A stroke where it lies now. A move makes a new one, so identity tells whether it changed. */
-export interface Placed extends Stroke {
+export interface Ink extends Stroke {
   box: Box;
   dx: number;
   dy: number;
-}
-
-export interface Primitive {
-  kind: string;
-  start: number;
-  end: number;
-  geometry?: { d: string };
 }
 
 export interface Analysis {
@@ -37,21 +30,8 @@ export interface Analysis {
   absolute?: boolean;
 }
 
-export interface Correction extends Partial<Analysis> {
-  id: string;
-  type: "symbol" | "ends" | "text" | "owner" | "label" | "corners";
-  strokes: string[];
-  kind?: string;
-  source?: string[];
-  target?: string[];
-  owner?: string[];
-  text?: string;
-  at?: XY;
-  lapsed?: boolean;
-}
-
 export type Change =
-  | { op: "add"; strokes: Stroke[] }
+  | { op: "add"; strokes: Stroke[]; placed?: Placed[] }
   | { op: "erase" | "restore"; strokes: string[] }
   | { op: "move"; strokes: string[]; dx: number; dy: number }
   | { op: "correct"; correction: Correction }
@@ -60,107 +40,25 @@ export type Change =
 export type Edit = Change & { id: string };
 export type Committed = Edit & { rev: number };
 
-export interface RecognisedSymbol {
-  id: string;
-  kind: string;
-  strokes: number[];
-  spans?: { stroke: number; start: number; end: number }[];
-  box?: Box;
-  confidence?: number;
-  alternatives?: { kind: string; confidence: number }[];
-  doubtful?: boolean;
-  corrected?: boolean;
-  source?: string;
-  target?: string;
-  path?: XY[];
-  text?: string;
-  readings?: { text: string; confidence: number }[];
-  owner?: string;
-}
-
 /** A symbol with the ids of its strokes. */
 export interface Part extends RecognisedSymbol {
   ids: string[];
 }
 
-export interface Problem {
-  message: string;
-  symbols: string[];
-  at?: XY;
-}
+/** Runs one of the drawing's diagrams. docs/api.md has the requests and answers. */
+export type Runner = (request: object, diagram: string) => Promise<Stored.Json>;
 
-export interface Figure {
-  symbol: string;
-  d: string;
-  fill: "none" | "paper" | "ink";
-  net?: string;
-}
-
-export interface Caption {
-  symbol: string;
-  text: string;
-  x: number;
-  y: number;
-  size: number;
-  doubtful?: boolean;
-}
-
-export interface Scene {
-  box: Box;
-  line_width: number;
-  figures: Figure[];
-  captions: Caption[];
-}
-
-interface Findings {
-  domain?: string;
-  model?: string;
-  symbols?: RecognisedSymbol[];
-  corrections?: Correction[];
-  problems?: Problem[];
-  tidy?: Scene;
-  logic?: { inputs: string[]; outputs: Record<string, string> };
-  automaton?: Automaton;
-  circuit?: Circuit;
-}
-
-export interface Automaton {
-  states: { id: string; name: string; initial: boolean; final: boolean }[];
-  alphabet: string[];
-  runnable: boolean;
-  deterministic: boolean | null;
-  complete: boolean | null;
-  /** Why it is not deterministic. */
-  choices: Problem[];
-}
-
-export interface Port {
-  name: string;
-  net: string;
-  at: XY[];
-  symbols: string[];
-}
-
-export interface Circuit {
-  inputs: Port[];
-  outputs: (Port & { formula: string | null; held: boolean; feedback: boolean })[];
-  nets: { id: string; wires: { symbol: string; path: XY[] }[] }[];
-  feedback: boolean;
-  /** Why there is no truth table, or why it lacks an output. */
-  no_table: string | null;
-}
-
-/** Runs the drawing's automaton or circuit. docs/api.md has the requests and answers. */
-// biome-ignore lint/suspicious/noExplicitAny: each request has its own answer, which its caller describes.
-export type Runner = (request: object) => Promise<any>;
-
-export interface InkDocument extends Findings {
-  strokes: (Omit<Stroke, "id"> & Partial<Analysis> & { id?: string })[];
-  left_out?: string[];
+/** What a module of run/ makes for one diagram. It lives as long as the page, so it may keep state. */
+export interface RunPanel {
+  element: HTMLElement;
+  /** The panel was opened, or a new result is shown. `changed` is false if the diagram means what it did last time. */
+  refresh(changed: boolean): void;
+  /** The panel was closed, or the drawing is ahead of the result. Its queries and lights are already cleared. */
+  stop?(): void;
 }
 
 /** A result as the socket sends it. */
-export interface Result extends Findings {
+export interface Result extends Omit<InkDocument, "strokes"> {
   strokes: string[];
   refits?: Record<string, Analysis>;
 }
@@ -171,6 +69,26 @@ export interface DomainKinds {
   sourceless: string[];
   wires: string[];
   labelled: string[];
+}
+
+/** As `recognition.domains.describe()` has it. */
+export interface Notation {
+  title: string;
+  kinds: Kind[];
+  meanings: { name: string; title: string; panel: string | null }[];
+}
+
+export interface Kind {
+  name: string;
+  title: string;
+  family: "node" | "arrow" | "wire";
+  tone: string;
+  size: XY;
+  /** SVG path data at that size, of straight lines only. The first is its boundary. */
+  outline: string;
+  pins: { name: string; at: XY; output: boolean }[];
+  labelled: boolean;
+  sourceless: boolean;
 }
 
 export interface ExportFormat {
@@ -189,6 +107,7 @@ export interface PageConfig {
   api: string;
   csrf: string;
   domains: Record<string, DomainKinds>;
+  notations: Record<string, Notation>;
   exports: ExportFormat[];
   limits: { strokes: number; points: number; message_bytes: number; upload_bytes: number };
 }

@@ -50,21 +50,21 @@ const changed = () => JSON.stringify(draftOf(drawing.toDocument())) !== stored;
 
 /** A reviewer vouches for every kind and every reading, so all are written out. @returns {Mark[]} */
 function tags() {
-  const { diagram } = session;
-  return diagram.parts.flatMap((part) => {
-    const named = part.kind === "text" || part.kind === "other" || diagram.isNode(part);
-    const box = named && part.ids.length > 0 && session.view === "recognised" && diagram.boxOf(part);
-    const text = part.kind === "text" ? `“${diagram.wordsOf(part)}”` : titleOf(part.kind);
+  const { board } = session;
+  return board.parts.flatMap((part) => {
+    const named = part.kind === "text" || part.kind === "other" || board.isNode(part);
+    const box = named && part.ids.length > 0 && session.view === "recognised" && board.boxOf(part);
+    const text = part.kind === "text" ? `“${board.wordsOf(part)}”` : titleOf(part.kind);
     const tap = () => session.select(part.ids);
     if (!box) return [];
     // A node's tag leaves the middle of its top free for an arrow. A label's need not.
-    const room = diagram.isNode(part) ? ((box[2] - box[0]) * session.camera.zoom) / 2 : 1000;
+    const room = board.isNode(part) ? ((box[2] - box[0]) * session.camera.zoom) / 2 : 1000;
     return { key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), room, tap };
   });
 }
 
 function markDifferences() {
-  const symbols = new Set(marked.flat().flatMap((id) => session.diagram.byStroke.get(id)?.id ?? []));
+  const symbols = new Set(marked.flat().flatMap((id) => session.board.byStroke.get(id)?.id ?? []));
   /** @type {Mark[]} */
   const marks = marked.flatMap((ids, i) => {
     const box = session.boxOf(new Set(ids));
@@ -148,7 +148,7 @@ document.addEventListener("click", ({ target }) => {
   session.camera.reveal(box);
   session.select(ids);
 });
-session.on("diagram", markDifferences);
+session.on("board", markDifferences);
 session.settings.on("change", markDifferences);
 drawing.on("ink", () => {
   byId("unsaved").hidden = !changed();

@@ -73,7 +73,7 @@ class Sheet:
 
     def recognised(self):
         """Wait until the result of the newest edit is shown."""
-        self.until("drawing.pending.size === 0 && diagram.rev === drawing.rev")
+        self.until("drawing.pending.size === 0 && board.rev === drawing.rev")
 
     def lines(self, kind):
         """The outline's entries of one kind."""
@@ -128,6 +128,6 @@ class Sheet:
 def _scoped(expression):
     return f"""() => {{
       if (!window.sketchweb) return false;
-      const {{ session }} = sketchweb, {{ drawing, diagram, camera }} = session;
+      const {{ session }} = sketchweb, {{ drawing, board, camera }} = session;
       return {expression};
     }}"""

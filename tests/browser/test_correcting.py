@@ -78,7 +78,7 @@ def test_lassoed_strokes_become_what_the_user_says(sheet, choice, kind):
     else:
         sheet.inspector.get_by_role("button", name=choice, exact=True).click()
     sheet.recognised()
-    assert sheet.get("diagram.parts.map((part) => [part.kind, part.strokes, part.corrected])") == [[kind, [0, 1], True]]
+    assert sheet.get("board.parts.map((part) => [part.kind, part.strokes, part.corrected])") == [[kind, [0, 1], True]]
 
 
 def test_a_double_click_types_on_a_node_an_arrow_or_a_blank_spot(chart):
@@ -172,12 +172,12 @@ def test_the_editor_corrects_a_document_with_no_socket(sheet):
           const recognise = (json) => requestJson("/api/recognize", { csrf, json });
           const backend = new LocalBackend({ domain: "flowchart", strokes }, recognise);
           const { session } = mountEditor(document.createElement("div"), { backend, domains, keys: false });
-          const next = () => new Promise((resolve) => session.on("diagram", resolve));
+          const next = () => new Promise((resolve) => session.on("board", resolve));
           await next();
           session.select(["0"]);
           declare(session, "data");
           await next();
-          return [session.diagram.parts[0].kind, session.drawing.toDocument().corrections[0].strokes];
+          return [session.board.parts[0].kind, session.drawing.toDocument().corrections[0].strokes];
         }""",
         shapes.box(300, 300),
     )

@@ -25,8 +25,8 @@ def test_a_replayed_corpus_flowchart_is_recognised_and_survives_a_reload(visitor
             expect(sheet.lines(kind)).to_have_count(count)
         expect(sheet.outline).to_contain_text(f"Flowchart: {len(kinds) - len(arrows)} nodes, {len(arrows)} arrows.")
         ends = sheet.get(
-            """diagram.parts.filter((part) => part.kind === "arrow").map(({ source, target }) =>
-                 [source, target].map((id) => Math.min(...diagram.part(id).strokes)))"""
+            """board.parts.filter((part) => part.kind === "arrow").map(({ source, target }) =>
+                 [source, target].map((id) => Math.min(...board.part(id).strokes)))"""
         )
         assert sorted(ends) == sorted([first[arrow["source"]], first[arrow["target"]]] for arrow in arrows)
         expect(sheet.page.locator(".mark.tag")).to_have_count(len(kinds) - len(arrows))
@@ -76,7 +76,7 @@ def test_a_paused_page_keeps_its_result_until_it_is_resumed(sheet):
     sheet.button("Pause recognition").click()
     sheet.replay([shapes.box(500, 300)])
     sheet.until("drawing.result?.strokes.length === 1")
-    assert sheet.get("diagram.parts") == []
+    assert sheet.get("board.parts") == []
     sheet.page.keyboard.press("l")
     expect(sheet.lines("process")).to_have_count(1)
 
@@ -85,7 +85,7 @@ def test_a_stale_result_does_not_replace_a_newer_one(sheet):
     sheet.replay([shapes.box(500, 300)])
     sheet.recognised()
     sheet.get("drawing.offer(drawing.rev - 1, { strokes: [] })")
-    assert sheet.get("diagram.known.size") == 1
+    assert sheet.get("board.known.size") == 1
 
 
 def test_a_failure_of_recognition_is_shown_and_ends_with_its_cause(sheet):

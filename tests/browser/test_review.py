@@ -9,7 +9,7 @@ from tests.processes import Server
 
 TRAINING_MS = 600_000
 ON_TRIANGLE = (640, 490)
-KINDS = "diagram.parts.map((part) => part.kind)"
+KINDS = "board.parts.map((part) => part.kind)"
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,7 @@ def report(sheet, note=""):
 
 def fix_case(page):
     canvas = Sheet(page)
-    canvas.until("drawing.loaded && diagram.parts.length > 0")
+    canvas.until("drawing.loaded && board.parts.length > 0")
     stroke, frame = canvas.ink[-1], page.locator(".surface").bounding_box()
     middle = len(stroke["x"]) // 2
     x, y = canvas.on_screen((stroke["x"][middle], stroke["y"][middle]))
@@ -71,7 +71,7 @@ def fix_case(page):
 
 
 def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet, visitor, server, trainer):
-    wrong, shipped = draw(sheet).get(KINDS), sheet.get("diagram.result.model")
+    wrong, shipped = draw(sheet).get(KINDS), sheet.get("board.result.model")
     assert "connection" not in wrong
     report(sheet, "The triangle is a connection")
     second = draw(Sheet(visitor()).open(server.url), down=30)
@@ -101,12 +101,12 @@ def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet,
     assert candidate != shipped
 
     for open_drawing in (sheet, other):
-        open_drawing.until(f"diagram.result.model === {candidate!r}")
+        open_drawing.until(f"board.result.model === {candidate!r}")
         assert open_drawing.get(KINDS) == ["process", "arrow", "connection"]
         assert open_drawing.get("drawing.corrections.size") == 0
 
     trainer.get_by_role("button", name="Roll back").click()
-    sheet.until(f"diagram.result.model === {shipped!r}")
+    sheet.until(f"board.result.model === {shipped!r}")
     assert sheet.get(KINDS) == wrong
 
 

@@ -32,7 +32,7 @@ def test_an_example_draws_itself_and_is_recognised_with_no_problem(visitor, serv
     sheet.until(f"drawing.strokes.size === {len(truth['strokes'])}")
     sheet.recognised()
     expect(sheet.page.get_by_label("Kind of diagram").locator(":checked")).to_have_text(f"Auto: {domain}")
-    assert sheet.get("diagram.problems") == []
+    assert sheet.get("board.problems") == []
     sheet.button("Undo").click()
     assert sheet.ink == []
 
@@ -43,7 +43,7 @@ def test_an_automaton_steps_through_a_word_and_is_compared_with_an_expression(sh
     panel.get_by_label("Word", exact=True).fill("110")
     expect(panel.get_by_role("button", name="After symbol 3")).to_be_visible()
     expect(panel.locator(".notice.success")).to_be_visible()
-    live = "diagram.result.automaton.states.filter(({ id }) => session.lights.symbols.has(id)).map(({ name }) => name)"
+    live = "board.result.automaton.states.filter(({ id }) => session.lights.symbols.has(id)).map(({ name }) => name)"
     seen = [sheet.get(live)]
     for _ in range(3):
         sheet.button("Step back").click()
@@ -64,7 +64,7 @@ def test_an_automaton_steps_through_a_word_and_is_compared_with_an_expression(sh
 
 def test_a_problem_stands_on_the_drawing_and_holds_the_run_back(sheet):
     panel = open_example(sheet, "automaton")
-    sheet.get('session.select(diagram.parts.find((part) => part.kind === "text" && part.text === "0").ids)')
+    sheet.get('session.select(board.parts.find((part) => part.kind === "text" && part.text === "0").ids)')
     sheet.button("Delete").click()
     expect(sheet.page.locator(".mark.problem")).to_have_count(1)
     expect(panel.locator(".finding")).to_contain_text("label")
@@ -85,7 +85,7 @@ def test_tapping_a_circuits_inputs_lights_its_wires(sheet):
     expect(sheet.page.locator(".glow")).to_have_attribute("d", re.compile("^M"))
     assert sheet.ink == ink
 
-    tables, (first, second) = sheet.get("[diagram.result.logic.outputs, diagram.result.logic.inputs]")
+    tables, (first, second) = sheet.get("[board.result.logic.outputs, board.result.logic.inputs]")
     panel.get_by_text("Compare with a formula").click()
     panel.get_by_label("Output").select_option(next(name for name in tables if tables[name] == "0110"))
     panel.get_by_label("Formula").fill(f"{first} + {second}")

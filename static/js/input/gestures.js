@@ -18,7 +18,7 @@ import {
 } from "../state/geometry.js";
 import { Move } from "../state/moving.js";
 
-/** @import { Gesture, Part, Placed, Sample, Stroke, XY } from "../types.js" */
+/** @import { Gesture, Part, Ink, Sample, Stroke, XY } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
 
 /** In screen pixels. */
@@ -168,7 +168,7 @@ export function reattaching(session, first, arrow, end) {
       session.setWet({ tether: [first.world, to] });
     },
     end() {
-      const node = session.diagram.nodeAt(to, 12 / session.camera.zoom);
+      const node = session.board.nodeAt(to, 12 / session.camera.zoom);
       if (node) reattach(session, arrow, end, node);
       else session.notify("Drop the arrow's end on a node.");
     },
@@ -181,7 +181,7 @@ export function reattaching(session, first, arrow, end) {
  * drag slides one along the stroke.
  * @param {Session} session
  * @param {Sample} first
- * @param {Placed} stroke
+ * @param {Ink} stroke
  * @returns {Gesture | null} Null if the press is away from the stroke.
  */
 export function cornering(session, first, stroke) {

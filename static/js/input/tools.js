@@ -159,23 +159,23 @@ export class Tools {
 
   /** @param {XY} point @param {boolean} touch @returns {Part | undefined} */
   #partAt(point, touch) {
-    const { diagram, view } = this.#session;
-    const figure = view === "tidy" ? diagram.part(this.#finder.figureAt(point, this.#reach(touch))) : undefined;
-    if (figure) return figure.ids.length ? figure : diagram.part(figure.owner);
-    return diagram.partAt(point, this.#reach(touch));
+    const { board, view } = this.#session;
+    const figure = view === "tidy" ? board.part(this.#finder.figureAt(point, this.#reach(touch))) : undefined;
+    if (figure) return figure.ids.length ? figure : board.part(figure.owner);
+    return board.partAt(point, this.#reach(touch));
   }
 
   /** What a press here takes hold of. @param {XY} point @param {boolean} touch @returns {string[]} */
   #idsAt(point, touch) {
-    const { diagram, drawing, view } = this.#session;
+    const { board, drawing, view } = this.#session;
     const typed = this.#typedAt(point)?.correction;
     if (typed) return typed.at ? [typed.id] : typed.strokes;
-    const stroke = diagram.strokeAt(point, this.#reach(touch));
-    if (stroke && !diagram.byStroke.has(stroke.id)) return [stroke.id];
+    const stroke = board.strokeAt(point, this.#reach(touch));
+    if (stroke && !board.byStroke.has(stroke.id)) return [stroke.id];
     const part = this.#partAt(point, touch);
     // In the tidy view a node and its words look like one thing.
-    const owner = part?.kind === "text" && view === "tidy" ? diagram.part(part.owner) : undefined;
-    const taken = owner && diagram.isNode(owner) && !part?.doubtful ? owner : part;
+    const owner = part?.kind === "text" && view === "tidy" ? board.part(part.owner) : undefined;
+    const taken = owner && board.isNode(owner) && !part?.doubtful ? owner : part;
     return drawing.pick(taken?.ids ?? []).map(({ id }) => id);
   }
 }

@@ -25,6 +25,7 @@ const backend = new SocketBackend(config.id, config.socket);
 export const editor = mountEditor(root, {
   backend,
   domains: config.domains,
+  notations: config.notations,
   limits: config.limits,
   readOnly: config.role === "view",
 });
@@ -105,7 +106,11 @@ const gallery = iconButton("grid", "Your drawings", () => location.assign(links.
 gallery.classList.add("wide-only");
 
 slots.start.append(gallery, titleField(), status.word);
-slots.end.append(runButton(editor, (json) => saved().then(() => requestJson(`${api}/run`, { csrf, json }))));
+slots.end.append(
+  runButton(editor, (json, diagram) =>
+    saved().then(() => requestJson(`${api}/run?${new URLSearchParams({ diagram })}`, { csrf, json })),
+  ),
+);
 if (owner) slots.end.append(barButton("share", "Share", () => openSharing(config)));
 slots.end.append(barButton("download", "Export", exports));
 slots.above.prepend(status.banner, greeting(session));

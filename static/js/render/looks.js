@@ -7,24 +7,24 @@ import { toneOf } from "../state/kinds.js";
 /** @import { Look } from "./pen.js" */
 
 /** The symbols that the tidy view draws. The ink stands in for any that changed since. @param {Session} session */
-export function tidied({ diagram, lifted, view }) {
-  const scene = diagram.result.tidy;
+export function tidied({ board, lifted, view }) {
+  const scene = board.result.tidy;
   if (view !== "tidy" || !scene) return new Set();
-  const shown = diagram.parts.filter((part) => diagram.isCurrent(part) && !part.ids.some((id) => lifted.has(id)));
+  const shown = board.parts.filter((part) => board.isCurrent(part) && !part.ids.some((id) => lifted.has(id)));
   return new Set(shown.map((part) => part.id));
 }
 
 /** @param {Session} session @returns {Map<string, Look>} */
 export function looksOf(session) {
-  const { drawing, diagram, view, selection, lifted, lights, settings } = session;
+  const { drawing, board, view, selection, lifted, lights, settings } = session;
   const { points, pressure } = settings.values;
   const shapes = view !== "ink" && drawing.domain === "shapes";
   const drawn = tidied(session);
   const looks = new Map();
   for (const stroke of drawing.strokes.values()) {
     if (lifted.has(stroke.id)) continue;
-    const part = diagram.byStroke.get(stroke.id);
-    const analysis = points || shapes ? diagram.analysisOf(stroke) : undefined;
+    const part = board.byStroke.get(stroke.id);
+    const analysis = points || shapes ? board.analysisOf(stroke) : undefined;
     /** @type {Look} */
     const look = { stroke, tone: "ink", halo: "", pressure };
     const cornering = session.cornering === stroke.id;

@@ -2,7 +2,7 @@
 
 import { pointsAt } from "../state/geometry.js";
 
-/** @import { Analysis, Placed, Stroke, XY } from "../types.js" */
+/** @import { Analysis, Ink, Stroke, XY } from "../types.js" */
 /** @import { Palette } from "./palette.js" */
 
 /** A camera as it was at one moment. @typedef {{x: number, y: number, zoom: number, width: number, height: number}} Shot */
@@ -10,7 +10,7 @@ import { pointsAt } from "../state/geometry.js";
 /**
  * How one stroke looks.
  * @typedef {object} Look
- * @property {Placed} stroke
+ * @property {Ink} stroke
  * @property {string} tone Empty if the ink itself is not shown.
  * @property {string} halo The tone of a wide band under it, or empty.
  * @property {boolean} pressure
@@ -74,7 +74,7 @@ export function drawInk(context, stroke, colour, zoom, pressed = false) {
   }
 }
 
-/** Lines are solid and curves are double, so that colour is not all that tells them apart. @param {CanvasRenderingContext2D} context @param {Placed} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
+/** Lines are solid and curves are double, so that colour is not all that tells them apart. @param {CanvasRenderingContext2D} context @param {Ink} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
 function drawFitted(context, stroke, { primitives, absolute }, palette, zoom) {
   context.save();
   if (!absolute) context.translate(stroke.dx, stroke.dy);
@@ -97,7 +97,7 @@ function drawFitted(context, stroke, { primitives, absolute }, palette, zoom) {
   context.restore();
 }
 
-/** Corners are filled squares and tangent points hollow circles. @param {CanvasRenderingContext2D} context @param {Placed} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
+/** Corners are filled squares and tangent points hollow circles. @param {CanvasRenderingContext2D} context @param {Ink} stroke @param {Analysis} analysis @param {Palette} palette @param {number} zoom */
 function drawPoints(context, stroke, { corners, tangents }, palette, zoom) {
   const size =
     Math.max(2, Math.min(4, (stroke.box[2] - stroke.box[0] + stroke.box[3] - stroke.box[1]) * zoom * 0.04)) / zoom;

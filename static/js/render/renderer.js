@@ -32,7 +32,7 @@ export class Renderer {
     this.#session = session;
     const { drawing, camera, settings } = session;
     this.element.append(this.#tidy.element, this.#ink.element, this.#marks.element, this.#wet.element);
-    session.on("change diagram", () => this.#request("content"));
+    session.on("change board", () => this.#request("content"));
     session.on("wet", () => this.#request("wet"));
     drawing.on("live", () => this.#request("wet"));
     // Under the pen these can wait: lifting it is a change, which draws everything.

@@ -30,9 +30,9 @@ function captionOf({ text, x, y, size, doubtful }) {
  * @returns {Caption[]}
  */
 function captionsOf(session, drawn) {
-  const { diagram, selection, lifted, wet, typedLabels } = session;
-  const set = (diagram.result.tidy?.captions ?? []).filter(({ symbol }) => drawn.has(symbol));
-  const applied = (diagram.result.corrections ?? []).filter((said) => said.type === "label" && !said.lapsed);
+  const { board, selection, lifted, wet, typedLabels } = session;
+  const set = (board.result.tidy?.captions ?? []).filter(({ symbol }) => drawn.has(symbol));
+  const applied = (board.result.corrections ?? []).filter((said) => said.type === "label" && !said.lapsed);
   const keys = new Set(applied.map(({ id, text, at }) => `${id} ${at} ${text}`));
   const unchanged = typedLabels.every(({ correction: { id, text, at } }) => keys.has(`${id} ${at} ${text}`));
   if (drawn.size && unchanged && keys.size === typedLabels.length && !lifted.size && !wet.carried) return set;
@@ -40,7 +40,7 @@ function captionsOf(session, drawn) {
     const [dx, dy] = (selection.has(id) || selection.has(strokes[0])) && wet.carried ? wet.carried[0].by : [0, 0];
     return lifted.has(id) ? [] : { symbol: "", text, x: at[0] + dx, y: at[1] + dy, size };
   });
-  return [...set.filter(({ symbol }) => diagram.part(symbol)?.ids.length), ...typed];
+  return [...set.filter(({ symbol }) => board.part(symbol)?.ids.length), ...typed];
 }
 
 /** What lies under the ink: the tidy scene, a run's lit wires, and in every view the labels that were typed. */
@@ -54,17 +54,23 @@ export class TidyLayer {
 
   /** @param {Session} session */
   update(session) {
-    const { diagram, selection, lights, view } = session;
+    const { board, selection, lights, view } = session;
     const drawn = tidied(session);
-    const scene = diagram.result.tidy;
+    const scene = board.result.tidy;
     this.#lineWidth = scene?.line_width ?? 0;
     this.#captions.update(captionsOf(session, drawn));
     this.#figures.update(
-      drawn.size && scene ? scene.figures.filter(({ symbol }) => drawn.has(symbol) || !diagram.part(symbol)) : [],
+      drawn.size && scene ? scene.figures.filter(({ symbol }) => drawn.has(symbol) || !board.part(symbol)) : [],
     );
     for (const { item, element } of this.#figures.entries.values()) {
-      element.classList.toggle("lit", Boolean(lights.nets?.has(item.net ?? "") || lights.symbols?.has(item.symbol)));
-      element.classList.toggle("selected", selection.has(diagram.part(item.symbol)?.ids[0] ?? ""));
+      element.classList.toggle(
+        "lit",
+        Boolean(
+          (lights.nets?.has(item.net ?? "") && session.diagram?.symbols.includes(item.symbol)) ||
+            lights.symbols?.has(item.symbol),
+        ),
+      );
+      element.classList.toggle("selected", selection.has(board.part(item.symbol)?.ids[0] ?? ""));
     }
     const wires = view === "tidy" ? [] : (lights.wires ?? []);
     this.#glow.setAttribute("d", wires.map((path) => `M${path.join("L")}`).join(""));

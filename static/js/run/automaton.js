@@ -1,11 +1,10 @@
 import { counted, fill, h } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { centre } from "../state/geometry.js";
-import { problemRows } from "../ui/checks.js";
-import { folded, Question, VERBATIM, verdict } from "./question.js";
+import { folded, VERBATIM, verdict } from "./query.js";
 
-/** @import { Mark, Runner } from "../types.js" */
-/** @import { Session } from "../state/session.js" */
+/** @import { Mark, RunPanel } from "../types.js" */
+/** @import { Bench } from "./bench.js" */
 
 /** @typedef {{read: string | null, states: string[], arrows: string[]}} Step */
 /** @typedef {{accepted: boolean, message: string, steps: Step[]}} Trace */
@@ -26,11 +25,11 @@ class Stepper {
   #back = iconButton("back", "Step back", () => this.go(this.#at - 1));
   #forward = iconButton("next", "Step forward", () => this.go(this.#at + 1));
   #play = iconButton("play", "Play from the start", () => this.#playFrom(0));
-  #session;
+  #bench;
 
-  /** @param {Session} session */
-  constructor(session) {
-    this.#session = session;
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.#bench = bench;
   }
 
   /** @param {Trace} trace */
@@ -55,8 +54,7 @@ class Stepper {
 
   clear() {
     clearTimeout(this.#timer);
-    this.#trace = null;
-    this.#session.set({ lights: {} });
+    this.#bench.light({});
   }
 
   /** @param {number} at */
@@ -65,19 +63,19 @@ class Stepper {
     const step = this.#trace?.steps[at];
     if (!this.#trace || !step) return;
     this.#at = at;
-    const { diagram } = this.#session;
+    /** @type {{id: string, name: string}[]} */
+    const states = this.#bench.diagram.automaton?.states ?? [];
     for (const [i, cell] of [...this.#tape.children].entries()) cell.ariaPressed = String(i === at);
     this.#back.disabled = at === 0;
     this.#forward.disabled = at === this.#trace.steps.length - 1;
-    const names = diagram.result.automaton?.states.filter(({ id }) => step.states.includes(id)).map(({ name }) => name);
+    const names = states.filter(({ id }) => step.states.includes(id)).map(({ name }) => name);
     this.#where.textContent = names?.length ? `In ${names.join(", ")}` : "No state is live";
     /** @type {Mark[]} */
     const marks = step.states.flatMap((id) => {
-      const part = diagram.part(id);
-      const box = part && diagram.boxOf(part);
+      const box = this.#bench.boxOf(id);
       return box ? { key: id, type: "lamp", at: [centre(box)[0], box[3]], text: "live", tone: "on" } : [];
     });
-    this.#session.set({ lights: { symbols: new Set([...step.states, ...step.arrows]), marks } });
+    this.#bench.light({ symbols: new Set([...step.states, ...step.arrows]), marks });
   }
 
   /** @param {number} at */
@@ -101,9 +99,9 @@ function wordTable({ results }) {
   return [h("table", {}, h("tbody", {}, ...rows))];
 }
 
-/** @param {Session} session */
-function facts(session) {
-  const automaton = session.diagram.result.automaton;
+/** @param {Bench} bench */
+function facts(bench) {
+  const automaton = bench.diagram.automaton;
   if (!automaton?.runnable) return [];
   const { states, alphabet, deterministic, complete, choices } = automaton;
   return [
@@ -114,13 +112,13 @@ function facts(session) {
       deterministic && h("span", { class: "badge plain" }, complete ? "Complete" : "Not complete"),
       h("span", { class: "muted small" }, `${counted(states.length, "state")} over {${alphabet.join(", ")}}`),
     ),
-    choices.length > 0 && folded("Why it is not deterministic", ...problemRows(session, choices)),
+    choices.length > 0 && folded("Why it is not deterministic", ...bench.problemRows(choices)),
   ];
 }
 
-/** The run panel for an automaton. @param {Session} session @param {Runner} run */
-export function automatonRunner(session, run) {
-  const stepper = new Stepper(session);
+/** The run panel for an automaton. @param {Bench} bench @returns {RunPanel} */
+export function createPanel(bench) {
+  const stepper = new Stepper(bench);
   const word = h("input", { ...VERBATIM, placeholder: "ε, the empty word", oninput: () => stepping.askSoon() });
   const words = h("textarea", {
     ...VERBATIM,
@@ -135,28 +133,25 @@ export function automatonRunner(session, run) {
     placeholder: "(a|b)*abb",
     oninput: () => comparing.askSoon(),
   });
-  const runnable = () => Boolean(session.diagram.result.automaton?.runnable);
-  const stepping = new Question(
-    run,
-    () => (runnable() ? { word: word.value } : null),
-    (trace) => stepper.show(trace),
-    () => stepper.clear(),
-  );
-  const listing = new Question(
-    run,
-    () => (runnable() && words.value.trim() ? { words: words.value } : null),
-    wordTable,
-  );
-  const comparing = new Question(
-    run,
-    () => (runnable() && regex.value.trim() ? { regex: regex.value } : null),
-    (answer) => [
+  const runnable = () => Boolean(bench.diagram.automaton?.runnable);
+  const stepping = bench.query({
+    request: () => (runnable() ? { word: word.value } : null),
+    show: (trace) => stepper.show(trace),
+    clear: () => stepper.clear(),
+  });
+  const listing = bench.query({
+    request: () => (runnable() && words.value.trim() ? { words: words.value } : null),
+    show: wordTable,
+  });
+  const comparing = bench.query({
+    request: () => (runnable() && regex.value.trim() ? { regex: regex.value } : null),
+    show: (answer) => [
       verdict(answer.equivalent ? "success" : "error", answer.message),
       h("p", { class: "muted small" }, "Read as ", h("code", {}, answer.reading)),
     ],
-  );
-  const questions = [stepping, listing, comparing];
-  const summary = h("div", { class: "fields" });
+  });
+  const queries = [stepping, listing, comparing];
+  const summary = h("div", { class: "fields derived" });
   const controls = h(
     "fieldset",
     { class: "fields" },
@@ -168,13 +163,9 @@ export function automatonRunner(session, run) {
   return {
     element: h("div", { class: "fields" }, summary, controls),
     refresh() {
-      fill(summary, ...facts(session));
+      fill(summary, ...facts(bench));
       controls.disabled = !runnable();
-      for (const question of questions) question.ask();
-    },
-    stop() {
-      for (const question of questions) question.drop();
-      stepper.clear();
+      for (const query of queries) query.ask();
     },
   };
 }

@@ -1,39 +1,48 @@
 import { fill, h } from "../lib/dom.js";
 import { contains, distance } from "../state/geometry.js";
-import { folded, Question, VERBATIM, verdict } from "./question.js";
+import { folded, VERBATIM, verdict } from "./query.js";
 
-/** @import { Circuit, Mark, Port, Runner } from "../types.js" */
-/** @import { Session } from "../state/session.js" */
+/** @import { Mark, RunPanel, XY } from "../types.js" */
+/** @import { Bench } from "./bench.js" */
 
 /** @typedef {Record<string, 0 | 1 | null>} Levels */
+/** @typedef {{name: string, net: string, at: XY[], symbols: string[]}} Port */
+/**
+ * @typedef {object} Circuit
+ * @property {Port[]} inputs
+ * @property {(Port & {formula: string | null, held: boolean, feedback: boolean})[]} outputs
+ * @property {{id: string, wires: {symbol: string, path: XY[]}[]}[]} nets
+ * @property {string | null} no_table Why there is no truth table, or why it lacks an output.
+ */
+
+/** @param {Bench} bench */
+const circuitOf = (bench) => /** @type {Circuit} */ (bench.diagram.circuit);
 
 /** @param {0 | 1 | null | undefined} level */
 const digit = (level) => String(level ?? "?");
 
 /**
  * Each place where a port is written: the end of its wire, where a badge leaves the name legible, and the name's box.
- * @param {Session} session
+ * @param {Bench} bench
  * @param {Port} port
  */
-function placesOf({ diagram }, { net, at, symbols }) {
-  const wires = diagram.result.circuit?.nets.find(({ id }) => id === net)?.wires ?? [];
+function placesOf(bench, { net, at, symbols }) {
+  const wires = circuitOf(bench).nets.find(({ id }) => id === net)?.wires ?? [];
   const ends = wires.flatMap(({ path }) => [path[0], path[path.length - 1]]);
-  const boxes = symbols.flatMap((id) => diagram.part(id) ?? []).map((part) => diagram.boxOf(part));
+  const boxes = symbols.map((id) => bench.boxOf(id));
   return at.map((place) => ({
     at: ends.toSorted((a, b) => distance(a, place) - distance(b, place)).at(0) ?? place,
     area: boxes.find((box) => box && contains(box, place)) ?? undefined,
   }));
 }
 
-/** The run panel for a circuit. @param {Session} session @param {Runner} run */
-export function circuitRunner(session, run) {
+/** The run panel for a circuit. @param {Bench} bench @returns {RunPanel} */
+export function createPanel(bench) {
   /** @type {Map<string, 0 | 1>} */
   const set = new Map();
   /** The nets' last levels, which are what a latch remembers. @type {Levels | undefined} */
   let state;
-  /** @returns {Circuit} */
-  const circuit = () =>
-    session.diagram.result.circuit ?? { inputs: [], outputs: [], nets: [], feedback: false, no_table: null };
+  const circuit = () => circuitOf(bench);
   const inputs = () => Object.fromEntries(circuit().inputs.map(({ name }) => [name, set.get(name) ?? 0]));
 
   /** Each change must see the state that the one before it left, or a latch would miss a quick pulse. */
@@ -42,10 +51,9 @@ export function circuitRunner(session, run) {
   const simulate = (change) => {
     queue = queue.then(() => {
       change();
-      return running ? simulation.ask() : undefined;
+      return simulation.ask();
     });
   };
-  let running = false;
   /** @param {string} name */
   const flip = (name) => simulate(() => set.set(name, set.get(name) ? 0 : 1));
 
@@ -54,7 +62,7 @@ export function circuitRunner(session, run) {
 
   /** @param {Port} port @param {"switch" | "lamp"} type @param {0 | 1 | null} level @returns {Mark[]} */
   const marksOf = (port, type, level) =>
-    placesOf(session, port).map((place, i) => ({
+    placesOf(bench, port).map((place, i) => ({
       ...place,
       key: `${port.name} ${i}`,
       type,
@@ -73,13 +81,13 @@ export function circuitRunner(session, run) {
       ...circuit().outputs.flatMap((port) => marksOf(port, "lamp", outputs[port.name])),
     ];
     const wires = high.flatMap((net) => net.wires.map(({ path }) => path));
-    session.set({ lights: { nets: new Set(high.map(({ id }) => id)), wires, marks } });
+    bench.light({ nets: new Set(high.map(({ id }) => id)), wires, marks });
     for (const [i, { name }] of circuit().inputs.entries()) {
       const button = switches.children[i];
       button.ariaPressed = String(levels[name] === 1);
       button.textContent = `${name} = ${levels[name]}`;
     }
-    const row = session.diagram.result.logic?.inputs.reduce((sum, name) => 2 * sum + levels[name], 0);
+    const row = bench.diagram.logic?.inputs.reduce((sum, name) => 2 * sum + levels[name], 0);
     table.querySelector("[aria-current]")?.removeAttribute("aria-current");
     table.querySelectorAll("tbody tr")[row ?? -1]?.setAttribute("aria-current", "true");
     const lamps = circuit().outputs.map(({ name, formula, held, feedback }) => {
@@ -97,12 +105,11 @@ export function circuitRunner(session, run) {
     });
     return [...lamps, !stable && verdict("warning", "The circuit does not settle with these inputs.")];
   };
-  const simulation = new Question(
-    run,
-    () => (circuit().nets.length ? { inputs: inputs(), state } : null),
-    light,
-    () => session.set({ lights: {} }),
-  );
+  const simulation = bench.query({
+    request: () => (circuit().nets.length ? { inputs: inputs(), state } : null),
+    show: light,
+    clear: () => bench.light({}),
+  });
 
   const output = h("select", { "aria-label": "Output", onchange: () => comparing.ask() });
   const formula = h("input", {
@@ -111,10 +118,9 @@ export function circuitRunner(session, run) {
     placeholder: "ab + c'",
     oninput: () => comparing.askSoon(),
   });
-  const comparing = new Question(
-    run,
-    () => (formula.value.trim() && output.value ? { formula: formula.value, output: output.value } : null),
-    (answer) => {
+  const comparing = bench.query({
+    request: () => (formula.value.trim() && output.value ? { formula: formula.value, output: output.value } : null),
+    show: (answer) => {
       const reading = h("p", { class: "muted small" }, "Read as ", h("code", {}, answer.read_as));
       if (answer.equal) return [verdict("success", `The formula and ${answer.output} agree on every row.`), reading];
       /** @type {[string, 0 | 1][]} */
@@ -127,7 +133,7 @@ export function circuitRunner(session, run) {
         reading,
       ];
     },
-  );
+  });
 
   return {
     element: h(
@@ -139,27 +145,20 @@ export function circuitRunner(session, run) {
       table,
       folded("Compare with a formula", h("div", { class: "equation" }, output, "=", formula), comparing.element),
     ),
-    refresh() {
-      running = true;
+    refresh(changed) {
       const { inputs: ports, outputs, no_table } = circuit();
       fill(switches, ...ports.map(({ name }) => h("button", { type: "button", onclick: () => flip(name) }, name)));
       const chosen = output.value;
       fill(output, ...outputs.map(({ name }) => h("option", { selected: name === chosen }, name)));
       const choose = (/** @type {[string, 0 | 1][]} */ row) =>
         simulate(() => row.map(([name, level]) => set.set(name, level)));
-      const { logic } = session.diagram.result;
+      const { logic } = bench.diagram;
       fill(table, logic && truthTable(logic, choose), no_table && h("p", { class: "muted small" }, no_table));
-      // Nets are numbered anew in each result.
+      // Nets are numbered anew when the circuit changes.
       simulate(() => {
-        state = undefined;
+        if (changed) state = undefined;
       });
       comparing.ask();
-    },
-    stop() {
-      running = false;
-      simulation.drop();
-      comparing.drop();
-      session.set({ lights: {} });
     },
   };
 }

@@ -1,46 +1,134 @@
-import { fill, h } from "../lib/dom.js";
-import { icon } from "../lib/icons.js";
-import { problemRows } from "../ui/checks.js";
-import { automatonRunner } from "./automaton.js";
-import { circuitRunner } from "./circuit.js";
+/** The Run button, and the panel that runs the selected diagram. */
 
-/** @import { Runner } from "../types.js" */
+import { fill, h, reason, setText } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { successor } from "../state/board.js";
+import { findingRows } from "../ui/checks.js";
+import { Bench } from "./bench.js";
+
+/** @import { Diagram, RunPanel, Runner } from "../types.js" */
 /** @import { Editor } from "../editor.js" */
+
+/** @typedef {{createPanel(bench: Bench): RunPanel, STYLES?: string}} PanelModule */
+/** @typedef {{name: string, bench: Bench, panel: RunPanel, meant: string}} Station */
 
 const TITLE = "Run";
 
-/** The button that opens the run panel. It shows while the drawing is something that can run. @param {Editor} editor @param {Runner} run */
-export function runButton({ session, panel, shortcuts }, run) {
-  /** @type {Record<string, {element: HTMLElement, refresh(): void, stop(): void} | undefined>} */
-  const runners = { automaton: automatonRunner(session, run), circuit: circuitRunner(session, run) };
-  const problems = h("div", { class: "findings" });
-  const body = h("div");
-  const toggle = () => panel.toggle(TITLE, h("div", { class: "fields" }, problems, body));
+/** A panel's module by its name, once its style sheet in css/run/ is there too. @param {string} name */
+async function load(name) {
+  /** @type {PanelModule} */
+  const module = await import(`./${name}.js`);
+  if (module.STYLES) {
+    const href = new URL(`../../css/run/${module.STYLES}`, import.meta.url).href;
+    await new Promise((done) =>
+      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
+    );
+  }
+  return module;
+}
+
+/** What a diagram means, apart from where it lies. @param {Diagram} diagram */
+function meantBy({ id: _id, box: _box, tidy: _tidy, symbols: _symbols, questions: _questions, sure: _sure, ...meant }) {
+  return JSON.stringify(meant, (key, value) => (key === "at" || key === "path" ? undefined : value));
+}
+
+/** Keeps a panel for each diagram that was run, and shows that of the selected one. */
+class Running {
+  #findings = h("div", { class: "findings" });
+  #waiting = h("p", { class: "notice plain small", role: "status" });
+  #body = h("div", { class: "run" });
+  element = h("div", { class: "fields" }, this.#findings, this.#waiting, this.#body);
+  /** A string says why a module is not there. @type {Map<string, PanelModule | string>} */
+  #modules = new Map();
+  /** @type {Station[]} */
+  #stations = [];
+  /** @type {Station | undefined} */
+  #shown;
+  /** The board whose findings are listed, and for which diagram. @type {unknown} */
+  #listed;
+  #editor;
+  #run;
+
+  /** @param {Editor} editor @param {Runner} run */
+  constructor(editor, run) {
+    this.#editor = editor;
+    this.#run = run;
+  }
+
+  update() {
+    const { session, panel } = this.#editor;
+    const diagram = panel.showing === TITLE ? session.diagram : undefined;
+    const name = diagram && session.notations.meaningOf(diagram)?.panel;
+    const module = name ? this.#module(name) : "Draw a diagram that can run, or select one.";
+    const station = diagram && name && typeof module !== "string" ? this.#station(diagram, name, module) : undefined;
+    const { outdated, paused } = session;
+    const before = this.#shown;
+    this.#shown = station;
+    if (before?.bench.live && (before !== station || outdated)) {
+      before.bench.rest();
+      before.panel.stop?.();
+    }
+    if (typeof module === "string") fill(this.#body, h("p", { class: "empty" }, module));
+    else if (station !== before) fill(this.#body, station?.panel.element);
+    this.#body.classList.toggle("outdated", outdated);
+    this.#waiting.hidden = !(outdated && (paused || session.drawing.pending.size > 1));
+    setText(this.#waiting, paused ? "The drawing has changed. Resume recognition to run it." : "Reading the changes…");
+    if (this.#listed !== diagram) fill(this.#findings, ...(diagram ? findingRows(session, diagram) : []));
+    this.#listed = diagram;
+    if (!diagram || !station || outdated || (station.bench.live && station.bench.diagram === diagram)) return;
+    const meant = meantBy(diagram);
+    const changed = meant !== station.meant;
+    station.meant = meant;
+    Object.assign(station.bench, { diagram, live: true });
+    station.panel.refresh(changed);
+  }
+
+  /** @param {string} name */
+  #module(name) {
+    if (!this.#modules.has(name)) {
+      this.#modules.set(name, "Loading…");
+      load(name)
+        .catch((error) => `This panel could not be loaded. Reload the page to try again. ${reason(error)}`)
+        .then((module) => this.#modules.set(name, module))
+        .then(() => this.update());
+    }
+    return this.#modules.get(name) ?? "";
+  }
+
+  /** @param {Diagram} diagram @param {string} name @param {PanelModule} module */
+  #station(diagram, name, module) {
+    const { session } = this.#editor;
+    const kept = this.#stations.find(
+      (station) => station.name === name && successor(station.bench.diagram, session.board.diagrams) === diagram,
+    );
+    if (kept) return kept;
+    const bench = new Bench(session, this.#run, diagram);
+    const station = { name, bench, panel: module.createPanel(bench), meant: "" };
+    this.#stations.push(station);
+    return station;
+  }
+}
+
+/** The button that opens the run panel. It shows while the selected diagram can run. @param {Editor} editor @param {Runner} run */
+export function runButton(editor, run) {
+  const { session, panel, shortcuts } = editor;
+  const running = new Running(editor, run);
+  const toggle = () => panel.toggle(TITLE, running.element);
   const button = h(
     "button",
     { type: "button", class: "primary", title: "Run (X)", "aria-label": "Run", hidden: true, onclick: toggle },
     icon("play"),
     h("span", { class: "wide-only" }, "Run"),
   );
-  /** @type {(typeof runners)[string]} */
-  let active;
   const update = () => {
-    const runner = session.diagram.known.size ? runners[session.diagram.domain] : undefined;
-    const open = panel.showing === TITLE;
-    button.hidden = !runner;
-    button.ariaExpanded = String(open);
-    const next = open ? runner : undefined;
-    const before = active;
-    active = next;
-    if (next !== before) before?.stop();
-    if (!open) return;
-    if (!next || next !== before)
-      fill(body, next?.element ?? h("p", { class: "empty" }, "Draw an automaton or a circuit to run it."));
-    fill(problems, ...problemRows(session, next ? session.diagram.problems : []));
-    next?.refresh();
+    button.hidden = !session.diagram || !session.notations.meaningOf(session.diagram)?.panel;
+    button.setAttribute("aria-expanded", String(panel.showing === TITLE));
+    running.update();
   };
-  session.on("diagram", update);
+  session.on("board diagram", update);
+  session.drawing.on("ink pending", update);
   panel.on("change", update);
-  shortcuts.push({ group: "View", label: "Run the automaton or circuit", keys: ["X"], run: toggle });
+  session.on("run", () => panel.showing === TITLE || toggle());
+  shortcuts.push({ group: "View", label: "Run the diagram", keys: ["X"], run: toggle });
   return button;
 }

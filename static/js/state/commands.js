@@ -48,7 +48,7 @@ export function deleteSelection(session) {
 
 /** @param {Session} session */
 export function selectAll(session) {
-  const free = session.diagram.typed.filter(({ correction }) => correction.at).map(({ correction }) => correction.id);
+  const free = session.board.typed.filter(({ correction }) => correction.at).map(({ correction }) => correction.id);
   session.set({ tool: "select" });
   session.select([...session.drawing.strokes.keys(), ...free]);
 }
@@ -75,13 +75,13 @@ export function duplicate(session) {
 
 /** Says that the selected strokes are one symbol. @param {Session} session @param {string} kind */
 export function declare(session, kind) {
-  const { drawing, diagram, selection } = session;
+  const { drawing, board, selection } = session;
   const all = drawing.pick(selection).map(({ id }) => id);
   // A lasso round a node cannot help taking in its label, which should stay a label.
-  const shape = all.filter((id) => diagram.byStroke.get(id)?.kind !== "text");
+  const shape = all.filter((id) => board.byStroke.get(id)?.kind !== "text");
   const strokes = kind === "text" || kind === "other" || !shape.length ? all : shape;
   if (!strokes.length) return;
-  const arrow = diagram.kinds.arrows.includes(kind);
+  const arrow = board.kinds.arrows.includes(kind);
   const overruled = about(drawing, strokes).filter(({ type }) =>
     type === "ends" ? !arrow : (type === "text" || type === "owner") && kind !== "text",
   );
@@ -96,36 +96,36 @@ export function relabel(session, label, text) {
 
 /** Settles a doubt in the recogniser's favour. @param {Session} session @param {Part} part */
 export function confirm(session, part) {
-  const { drawing, diagram } = session;
+  const { drawing, board } = session;
   const changes = say(drawing, { type: "symbol", strokes: part.ids, kind: part.kind });
   if (part.text) changes.push(...say(drawing, { type: "text", strokes: part.ids, text: part.text }));
-  if (part.target) changes.push(...sayEnds(drawing, part, diagram.part(part.source), diagram.part(part.target)));
+  if (part.target) changes.push(...sayEnds(drawing, part, board.part(part.source), board.part(part.target)));
   session.perform(changes);
 }
 
 /** @param {Session} session @param {Part} arrow */
 export function reverse(session, arrow) {
-  const { drawing, diagram } = session;
-  session.perform(sayEnds(drawing, arrow, diagram.part(arrow.target), diagram.part(arrow.source)));
+  const { drawing, board } = session;
+  session.perform(sayEnds(drawing, arrow, board.part(arrow.target), board.part(arrow.source)));
 }
 
 /** @param {Session} session @param {Part} arrow @param {"source" | "target"} end @param {Part | undefined} node */
 export function reattach(session, arrow, end, node) {
-  const { drawing, diagram } = session;
-  const ends = { source: diagram.part(arrow.source), target: diagram.part(arrow.target), [end]: node };
+  const { drawing, board } = session;
+  const ends = { source: board.part(arrow.source), target: board.part(arrow.target), [end]: node };
   session.perform(sayEnds(drawing, arrow, ends.source, ends.target));
 }
 
 /** Selects a part and brings it into view. @param {Session} session @param {Part} part */
 export function visit(session, part) {
-  const box = session.diagram.boxOf(part);
+  const box = session.board.boxOf(part);
   if (box) session.camera.reveal(grow(box, 30 / session.camera.zoom));
   session.select(part.ids);
 }
 
 /** Selects the next doubtful symbol, or the previous. @param {Session} session @param {1 | -1} step */
 export function nextDoubt(session, step) {
-  const { parts, doubts } = session.diagram;
+  const { parts, doubts } = session.board;
   if (!doubts.length) {
     session.select([]);
     return session.notify("Nothing is doubtful.");
@@ -151,10 +151,10 @@ export function typingOfTyped(correction, at) {
 }
 
 /** Typing on a part, or with none on a blank spot. @param {Session} session @param {Part | undefined} part @param {XY} at @returns {Typing} */
-export function typingOf({ drawing, diagram }, part, at) {
-  const written = part?.kind === "text" ? part : part && diagram.labelsOf(part).find((label) => label.ids.length > 0);
+export function typingOf({ drawing, board }, part, at) {
+  const written = part?.kind === "text" ? part : part && board.labelsOf(part).find((label) => label.ids.length > 0);
   if (written) {
-    const box = diagram.boxOf(written);
+    const box = board.boxOf(written);
     return {
       at: box ? centre(box) : at,
       text: written.text ?? "",
@@ -162,19 +162,19 @@ export function typingOf({ drawing, diagram }, part, at) {
         text ? say(drawing, { type: "text", strokes: written.ids, text }) : [{ op: "erase", strokes: written.ids }],
     };
   }
-  if (!part?.ids.length || !diagram.kinds.labelled.includes(part.kind)) {
+  if (!part?.ids.length || !board.kinds.labelled.includes(part.kind)) {
     return typingOfTyped({ id: newId(), type: "label", strokes: [], at }, at);
   }
-  const typed = diagram.typed.find(({ correction }) => correction.strokes.some((id) => part.ids.includes(id)));
+  const typed = board.typed.find(({ correction }) => correction.strokes.some((id) => part.ids.includes(id)));
   if (typed) return typingOfTyped(typed.correction, typed.at);
-  const box = diagram.isNode(part) && diagram.boxOf(part);
+  const box = board.isNode(part) && board.boxOf(part);
   return typingOfTyped({ id: newId(), type: "label", strokes: part.ids }, box ? centre(box) : at);
 }
 
 /** Opens the selected symbol's label for typing. @param {Session} session */
 export function typeOnSelection(session) {
   const box = session.boxOf(session.selection);
-  const typed = session.diagram.typed.find(({ correction }) => session.selection.has(correction.id));
+  const typed = session.board.typed.find(({ correction }) => session.selection.has(correction.id));
   if (box && session.selectedPart) session.emit("type", typingOf(session, session.selectedPart, centre(box)));
   else if (typed && session.selection.size === 1) session.emit("type", typingOfTyped(typed.correction, typed.at));
 }

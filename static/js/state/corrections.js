@@ -3,8 +3,9 @@
 import { newId } from "../lib/ids.js";
 import { titleOf } from "./kinds.js";
 
-/** @import { Analysis, Change, Correction, Part, Primitive } from "../types.js" */
+/** @import { Analysis, Change, Correction, Diagram, Json, Part, Primitive } from "../types.js" */
 /** @import { Drawing } from "./drawing.js" */
+/** @import { Session } from "./session.js" */
 
 /** Every stroke id that a correction names. @param {Correction} correction */
 export function named({ strokes, source = [], target = [], owner = [] }) {
@@ -33,7 +34,7 @@ export function withdraw(corrections) {
 
 /** Adds a correction in place of any of the same type about the same ink. @param {Drawing} drawing @param {Omit<Correction, "id">} said @returns {Change[]} */
 export function say(drawing, said) {
-  const replaced = about(drawing, said.strokes).filter((other) => other.type === said.type);
+  const replaced = about(drawing, said.strokes).filter(({ type, name }) => type === said.type && name === said.name);
   return [...withdraw(replaced), { op: "correct", correction: { ...said, id: newId() } }];
 }
 
@@ -74,5 +75,40 @@ export function cornersOf(drawing, id) {
 export function describe({ type, kind, text }) {
   if (type === "symbol") return `“${titleOf(kind ?? "other")}”`;
   if (type === "text" || type === "label") return `the label “${text}”`;
-  return { ends: "an arrow's ends", owner: "a label's owner", corners: "a stroke's corners" }[type];
+  return { ends: "an arrow's ends", owner: "a label's owner", corners: "a stroke's corners" }[String(type)] ?? type;
+}
+
+/** Several corrections at once. @param {Drawing} drawing @param {Omit<Correction, "id">[]} corrections */
+export function stated(drawing, corrections) {
+  return corrections.flatMap((said) => say(drawing, said));
+}
+
+/** @param {Drawing} drawing @param {"setting" | "detail"} type @param {string[]} ids @param {string} name */
+const valuesOf = (drawing, type, ids, name) => about(drawing, ids).filter((c) => c.type === type && c.name === name);
+
+/** @param {Drawing} drawing @param {"setting" | "detail"} type @param {string[]} strokes @param {string} name @param {Json} value */
+const setValue = (drawing, type, strokes, name, value) =>
+  value === undefined ? withdraw(valuesOf(drawing, type, strokes, name)) : say(drawing, { type, strokes, name, value });
+
+/** @param {Session} session @param {Diagram} diagram */
+const idsOf = ({ board }, diagram) => diagram.symbols.flatMap((id) => board.part(id)?.ids ?? []);
+
+/** @param {Session} session @param {Diagram} diagram @param {string} name */
+export function settingOf(session, diagram, name) {
+  return valuesOf(session.drawing, "setting", idsOf(session, diagram), name).at(-1)?.value;
+}
+
+/** @param {Session} session @param {Diagram} diagram @param {string} name @param {Json} value Undefined withdraws it. */
+export function setSetting(session, diagram, name, value) {
+  return setValue(session.drawing, "setting", idsOf(session, diagram), name, value);
+}
+
+/** @param {Drawing} drawing @param {Part} part @param {string} name */
+export function detailOf(drawing, part, name) {
+  return valuesOf(drawing, "detail", part.ids, name).at(-1)?.value ?? part.details?.[name];
+}
+
+/** @param {Drawing} drawing @param {Part} part @param {string} name @param {Json} value Undefined withdraws it. */
+export function setDetail(drawing, part, name, value) {
+  return setValue(drawing, "detail", part.ids, name, value);
 }

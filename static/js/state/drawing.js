@@ -2,7 +2,7 @@ import { Emitter } from "../lib/emitter.js";
 import { newId } from "../lib/ids.js";
 import { boxOf } from "./geometry.js";
 
-/** @import { Analysis, Change, Committed, Correction, Edit, InkDocument, Placed, Result, Stroke } from "../types.js" */
+/** @import { Analysis, Change, Committed, Correction, Edit, InkDocument, Ink, Result, Stroke } from "../types.js" */
 
 /** @typedef {{stroke: Stroke, erased: boolean, dx: number, dy: number, movedAt: number}} Entry */
 /** @typedef {{entries: Map<string, Entry>, corrections: Map<string, Correction>, domain: string}} Fold */
@@ -55,9 +55,9 @@ export class Drawing extends Emitter {
   #committed = emptyFold();
   /** @type {Set<string>} */
   #seen = new Set();
-  /** @type {(Fold & {strokes: Map<string, Placed>}) | null} */
+  /** @type {(Fold & {strokes: Map<string, Ink>}) | null} */
   #folded = null;
-  /** @type {Map<string, Placed>} */
+  /** @type {Map<string, Ink>} */
   #placed = new Map();
 
   get #now() {

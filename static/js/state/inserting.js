@@ -53,3 +53,8 @@ export function insertion({ strokes, corrections }) {
   const adds = batches.map((batch) => ({ op: "add", strokes: batch }));
   return adds.concat(corrections.map((correction) => ({ op: "correct", correction })));
 }
+
+/** @param {import("./session.js").Session} session @param {InkDocument} document @param {import("../types.js").Box} box */
+export function placeBeside(session, document, box) {
+  session.perform(insertion(transplant(document, 1, [box[2], 0])));
+}

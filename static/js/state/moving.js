@@ -5,12 +5,12 @@ import { renamed } from "./corrections.js";
 import { centre, diagonal, distance, lineOf, nearest, pointsOf, resample, union } from "./geometry.js";
 import { arrowWarp, elastic, isStraight } from "./stretch.js";
 
-/** @import { Box, Change, Line, Placed, Stroke, XY } from "../types.js" */
+/** @import { Box, Change, Line, Ink, Stroke, XY } from "../types.js" */
 /** @import { Session } from "./session.js" */
 /** @import { Ends, Warp } from "./stretch.js" */
 
-/** @typedef {{ink: Placed[], source: Placed[], target: Placed[], labels: string[], path?: XY[]}} Link */
-/** @typedef {{ink: Placed[], labels: string[], link?: Link, warp: (by: XY) => Warp}} Bend */
+/** @typedef {{ink: Ink[], source: Ink[], target: Ink[], labels: string[], path?: XY[]}} Link */
+/** @typedef {{ink: Ink[], labels: string[], link?: Link, warp: (by: XY) => Warp}} Bend */
 
 /** A wire's end or a bubble belongs to a gate within this share of the gate's diagonal. */
 const TOUCH = 0.18;
@@ -20,7 +20,7 @@ const REROUTE = 0.6;
 /** @param {XY} point @param {XY} by @returns {XY} */
 const shifted = (point, by) => [point[0] + by[0], point[1] + by[1]];
 
-/** @param {Placed[]} ink @returns {Box} */
+/** @param {Ink[]} ink @returns {Box} */
 const boundsOf = (ink) => union(ink.map((stroke) => stroke.box)) ?? [0, 0, 0, 0];
 
 /** @param {Line[]} ink @param {XY} point */
@@ -36,20 +36,20 @@ function cheapest(points, cost) {
 const samplesOf = (ink) => ink.flatMap((line) => resample(line, 64));
 
 /** @param {Session} session @returns {Link[]} */
-function linksOf({ diagram, drawing }) {
+function linksOf({ board, drawing }) {
   /** @type {Link[]} */
-  const links = diagram.parts
-    .filter((part) => diagram.isArrow(part))
+  const links = board.parts
+    .filter((part) => board.isArrow(part))
     .map((arrow) => ({
       ink: drawing.pick(arrow.ids),
-      source: drawing.pick(diagram.part(arrow.source)?.ids ?? []),
-      target: drawing.pick(diagram.part(arrow.target)?.ids ?? []),
-      labels: diagram.labelsOf(arrow).flatMap((label) => label.ids),
-      path: diagram.isCurrent(arrow) ? arrow.path : undefined,
+      source: drawing.pick(board.part(arrow.source)?.ids ?? []),
+      target: drawing.pick(board.part(arrow.target)?.ids ?? []),
+      labels: board.labelsOf(arrow).flatMap((label) => label.ids),
+      path: board.isCurrent(arrow) ? arrow.path : undefined,
     }));
   // An arrow that the last move bent has new ink, which no result knows yet when nudging or offline.
   for (const { type, strokes, source = [], target = [] } of drawing.corrections.values()) {
-    if (type !== "ends" || strokes.some((id) => diagram.known.has(id))) continue;
+    if (type !== "ends" || strokes.some((id) => board.known.has(id))) continue;
     const owned = [...drawing.corrections.values()].filter((other) => other.owner?.includes(strokes[0]));
     const labels = owned.flatMap((other) => other.strokes);
     links.push({ ink: drawing.pick(strokes), source: drawing.pick(source), target: drawing.pick(target), labels });
@@ -57,7 +57,7 @@ function linksOf({ diagram, drawing }) {
   return links.filter((link) => link.ink.length > 0);
 }
 
-/** Where a node's outline faces a point, a little outside it. @param {Placed[]} node @param {XY} toward */
+/** Where a node's outline faces a point, a little outside it. @param {Ink[]} node @param {XY} toward */
 function rim(node, toward) {
   const box = boundsOf(node);
   const [x, y] = centre(box);
@@ -100,10 +100,10 @@ function bendArrow(link, tipMoves) {
 }
 
 /** The selection's strokes, with the labels of its nodes and arrows. @param {Session} session */
-export function withLabels({ diagram, drawing, selection }) {
-  const labels = diagram.parts
+export function withLabels({ board, drawing, selection }) {
+  const labels = board.parts
     .filter((part) => part.ids.length > 0 && part.ids.every((id) => selection.has(id)))
-    .flatMap((part) => diagram.labelsOf(part).flatMap((label) => label.ids));
+    .flatMap((part) => board.labelsOf(part).flatMap((label) => label.ids));
   return new Set(drawing.pick([...selection, ...labels]).map((stroke) => stroke.id));
 }
 
@@ -127,7 +127,7 @@ export class Move {
     ]);
   }
 
-  /** @param {Placed[]} ink */
+  /** @param {Ink[]} ink */
   #moves(ink) {
     return ink.length > 0 && ink.every((stroke) => this.rigid.has(stroke.id));
   }
@@ -148,11 +148,11 @@ export class Move {
   }
 
   #followWires() {
-    const { diagram, drawing } = this.#session;
-    if (!diagram.kinds.wires.length) return;
+    const { board, drawing } = this.#session;
+    if (!board.kinds.wires.length) return;
     const inkOf = (/** @type {(part: import("../types.js").Part) => boolean} */ test) =>
-      diagram.parts.filter(test).map((part) => drawing.pick(part.ids));
-    const gates = inkOf((part) => diagram.isNode(part))
+      board.parts.filter(test).map((part) => drawing.pick(part.ids));
+    const gates = inkOf((part) => board.isNode(part))
       .filter((ink) => this.#moves(ink))
       .map((ink) => ({ ink, reach: TOUCH * diagonal(boundsOf(ink)) }));
     /** @param {XY} point */
@@ -163,9 +163,9 @@ export class Move {
       gate.ink.push(...ink);
       for (const { id } of ink) this.rigid.add(id);
     }
-    const wires = inkOf((part) => diagram.kinds.wires.includes(part.kind)).flat();
+    const wires = inkOf((part) => board.kinds.wires.includes(part.kind)).flat();
     // Ink that no result knows yet is most likely a wire that the last move bent.
-    const fresh = [...drawing.strokes.values()].filter((stroke) => !diagram.known.has(stroke.id));
+    const fresh = [...drawing.strokes.values()].filter((stroke) => !board.known.has(stroke.id));
     for (const wire of [...wires, ...fresh].filter(({ id }) => !this.rigid.has(id))) {
       const [first, last] = resample(wire, 2);
       if (holder(first) && holder(last)) this.rigid.add(wire.id);
@@ -231,7 +231,7 @@ export class Move {
         const [source, target] = [idsOf(link.source), idsOf(link.target)];
         changes.push({ op: "correct", correction: { id: newId(), type: "ends", strokes: ids, source, target } });
       }
-      const parts = new Set(labels.flatMap((id) => this.#session.diagram.byStroke.get(id) ?? []));
+      const parts = new Set(labels.flatMap((id) => this.#session.board.byStroke.get(id) ?? []));
       for (const label of parts) {
         if (held.some((other) => other.type === "owner" && other.strokes.includes(label.ids[0]))) continue;
         changes.push({ op: "correct", correction: { id: newId(), type: "owner", strokes: label.ids, owner: ids } });

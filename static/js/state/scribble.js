@@ -2,7 +2,7 @@
 
 import { boxOf, crossings, diagonal, hull, lengths, overlaps, pointsOf, resample, shareInside } from "./geometry.js";
 
-/** @import { Line, Placed, XY } from "../types.js" */
+/** @import { Line, Ink, XY } from "../types.js" */
 
 /** Smaller scribbles, in screen pixels, fill in junction dots and arrowheads. */
 const MIN_SIZE = 36;
@@ -63,7 +63,7 @@ function sweeps(line) {
 /**
  * The strokes that a new stroke scribbles out. None means that it is ordinary ink.
  * @param {Line} line
- * @param {Placed[]} strokes
+ * @param {Ink[]} strokes
  * @param {number} zoom
  */
 export function scribbledOut(line, strokes, zoom) {

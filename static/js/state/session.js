@@ -1,12 +1,13 @@
 import { Emitter } from "../lib/emitter.js";
+import { Board } from "./board.js";
 import { Camera } from "./camera.js";
-import { Diagram } from "./diagram.js";
 import { Drawing } from "./drawing.js";
 import { grow, union } from "./geometry.js";
 import { History } from "./history.js";
+import { Notations } from "./notations.js";
 import { Settings } from "./settings.js";
 
-/** @import { Box, Change, DomainKinds, Mark, Part, Stroke, Tool, XY } from "../types.js" */
+/** @import { Box, Change, DomainKinds, Mark, Notation, Part, Stroke, Tool, XY } from "../types.js" */
 
 /**
  * What a gesture shows until it ends.
@@ -29,7 +30,7 @@ import { Settings } from "./settings.js";
 
 /**
  * The editor's state, with no DOM. Input changes it, and rendering follows its events:
- * "change" (tool, selection and the like), "diagram" (another result is shown), "wet" (the gesture moved),
+ * "change" (tool, selection and the like), "board" (another result is shown), "wet" (the gesture moved),
  * "notice" (a message for the user) and "type" (a label is to be typed).
  */
 export class Session extends Emitter {
@@ -53,18 +54,25 @@ export class Session extends Emitter {
   busy = false;
   /** @type {Wet} */
   wet = {};
-  /** The result that `diagram` was made from. @type {unknown} */
+  /** The result that `board` was made from. @type {unknown} */
   #shown = null;
 
-  /** @param {{domains: Record<string, DomainKinds>, readOnly?: boolean, frozenInk?: boolean, limits?: {strokes: number, points: number}}} options */
-  constructor({ domains, readOnly = false, frozenInk = false, limits = { strokes: Infinity, points: Infinity } }) {
+  /** @param {{domains: Record<string, DomainKinds>, notations?: Record<string, Notation>, readOnly?: boolean, frozenInk?: boolean, limits?: {strokes: number, points: number}}} options */
+  constructor({
+    domains,
+    notations = {},
+    readOnly = false,
+    frozenInk = false,
+    limits = { strokes: Infinity, points: Infinity },
+  }) {
     super();
     this.domains = domains;
+    this.notations = new Notations(notations);
     this.readOnly = readOnly;
     this.limits = limits;
     this.frozenInk = frozenInk;
     this.tool = this.tools[0];
-    this.diagram = new Diagram(this.drawing, domains);
+    this.board = new Board(this.drawing, domains);
     this.drawing.on("offer", () => this.#show());
     this.drawing.on("ink", () => this.#dropErased());
     this.drawing.on("notice", (message) => this.notify(message));
@@ -79,6 +87,16 @@ export class Session extends Emitter {
   /** @param {Tool} tool */
   use(tool) {
     if (this.tools.includes(tool)) this.set({ tool, selection: new Set(), cornering: null });
+  }
+
+  /** The diagram that Run and Export act on. */
+  get diagram() {
+    return this.board.diagrams.at(0);
+  }
+
+  /** Whether the drawing has changed since the result that is shown. */
+  get outdated() {
+    return this.drawing.pending.size > 0 || this.board.rev < this.drawing.rev;
   }
 
   get view() {
@@ -118,7 +136,7 @@ export class Session extends Emitter {
   /** The symbol whose ink is exactly the selection. @returns {Part | undefined} */
   get selectedPart() {
     const [first] = this.selection;
-    const part = this.diagram.byStroke.get(first);
+    const part = this.board.byStroke.get(first);
     return part?.ids.length === this.selection.size && part.ids.every((id) => this.selection.has(id))
       ? part
       : undefined;
@@ -127,7 +145,7 @@ export class Session extends Emitter {
   /** The typed labels, with the room that each takes at the present zoom. */
   get typedLabels() {
     const size = Math.max(9, Math.min(40, 17 * this.camera.zoom)) / this.camera.zoom;
-    return this.diagram.typed.map(({ correction, at }) => {
+    return this.board.typed.map(({ correction, at }) => {
       const lines = (correction.text ?? "").split("\n");
       const [across, down] = [0.3 * size * Math.max(...lines.map((line) => line.length)), 0.6 * size * lines.length];
       /** @type {Box} */
@@ -144,7 +162,7 @@ export class Session extends Emitter {
 
   /** The box round all that is shown. */
   get extent() {
-    const tidy = this.view === "tidy" ? this.diagram.result.tidy : undefined;
+    const tidy = this.view === "tidy" ? this.board.result.tidy : undefined;
     const boxes = [...this.drawing.strokes.values(), ...this.typedLabels].map((each) => each.box);
     return union(tidy?.figures.length ? [tidy.box, ...boxes] : boxes);
   }
@@ -154,8 +172,8 @@ export class Session extends Emitter {
     const { result } = this.drawing;
     if (this.paused || this.busy || result === this.#shown) return;
     this.#shown = result;
-    this.diagram = new Diagram(this.drawing, this.domains);
-    this.emit("diagram");
+    this.board = new Board(this.drawing, this.domains);
+    this.emit("board");
   }
 
   #dropErased() {

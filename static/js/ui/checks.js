@@ -25,17 +25,22 @@ export function problemRows(session, problems) {
     .map((problem) => row("problem", "!", problem.message, () => visitProblem(session, problem)));
 }
 
+/** What stands in the way of running a diagram. @param {Session} session @param {import("../types.js").Diagram} diagram */
+export function findingRows(session, diagram) {
+  return problemRows(session, diagram.problems);
+}
+
 /** @param {Session} session */
 function rows(session) {
-  const { diagram } = session;
-  const doubts = diagram.doubts
+  const { board } = session;
+  const doubts = board.doubts
     .slice(0, MOST)
-    .map((part) => row("doubt", "?", `Is this right? ${diagram.nameOf(part)}`, () => visit(session, part)));
-  const lapsed = diagram.lapsed
+    .map((part) => row("doubt", "?", `Is this right? ${board.nameOf(part)}`, () => visit(session, part)));
+  const lapsed = board.lapsed
     .slice(0, MOST)
     .map((said) => row("lapsed", "×", `${lapseOf(said)} Dismiss it.`, () => session.perform(withdraw([said]))));
   return [
-    ...problemRows(session, diagram.problems),
+    ...problemRows(session, board.problems),
     ...doubts,
     ...lapsed,
     doubts.length > 0 &&
@@ -53,7 +58,7 @@ export function checksButton(session, panel) {
     onclick: () => panel.toggle(TITLE, list),
   });
   const update = () => {
-    const { problems, doubts, lapsed } = session.diagram;
+    const { problems, doubts, lapsed } = session.board;
     const count = problems.length + doubts.length + lapsed.length;
     button.hidden = count === 0;
     button.ariaExpanded = String(panel.showing === TITLE);
@@ -61,7 +66,7 @@ export function checksButton(session, panel) {
     if (panel.showing === TITLE)
       fill(list, ...(count ? rows(session) : [h("p", { class: "empty" }, "Nothing is left to check.")]));
   };
-  session.on("diagram", update);
+  session.on("board", update);
   panel.on("change", update);
   return button;
 }

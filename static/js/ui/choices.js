@@ -30,7 +30,7 @@ function group(heading, ...buttons) {
 
 /** Every kind that the selection could be, the runners-up first. @param {Session} session @param {Part} [part] */
 export function kindChoices(session, part) {
-  const { nodes, arrows, wires } = session.diagram.kinds;
+  const { nodes, arrows, wires } = session.board.kinds;
   if (!nodes.length) return false;
   const chances = new Map(part?.alternatives?.map(({ kind, confidence }) => [kind, confidence]));
   const kinds = [...new Set([...chances.keys(), ...nodes, ...arrows, ...wires, "text", "other"])];
@@ -57,11 +57,11 @@ export function readingChoices(session, label) {
  * @param {string | undefined} current
  * @param {(chosen: Part | undefined) => void} choose
  */
-function partSelect({ diagram }, part, label, offered, current, choose) {
-  const here = centre(diagram.boxOf(part) ?? [0, 0, 0, 0]);
-  const near = diagram.parts
+function partSelect({ board }, part, label, offered, current, choose) {
+  const here = centre(board.boxOf(part) ?? [0, 0, 0, 0]);
+  const near = board.parts
     .flatMap((other) => {
-      const box = offered(other) && diagram.boxOf(other);
+      const box = offered(other) && board.boxOf(other);
       return box ? { other, gap: other.id === current ? -1 : distance(here, centre(box)) } : [];
     })
     .sort((a, b) => a.gap - b.gap)
@@ -69,27 +69,27 @@ function partSelect({ diagram }, part, label, offered, current, choose) {
   /** @type {HTMLSelectElement} */
   const select = h(
     "select",
-    { "aria-label": label, onchange: () => choose(diagram.part(select.value)) },
+    { "aria-label": label, onchange: () => choose(board.part(select.value)) },
     h("option", { value: "" }, "Nothing"),
-    ...near.map(({ other }) => h("option", { value: other.id, selected: other.id === current }, diagram.nameOf(other))),
+    ...near.map(({ other }) => h("option", { value: other.id, selected: other.id === current }, board.nameOf(other))),
   );
   return h("label", { class: "field" }, h("span", {}, label), select);
 }
 
 /** @param {Session} session @param {Part} arrow */
 export function endChoices(session, arrow) {
-  const { diagram } = session;
+  const { board } = session;
   /** @param {string} label @param {"source" | "target"} end */
   const select = (label, end) =>
     partSelect(
       session,
       arrow,
       label,
-      (other) => diagram.isNode(other),
+      (other) => board.isNode(other),
       arrow[end],
       (node) => reattach(session, arrow, end, node),
     );
-  if (diagram.kinds.sourceless.includes(arrow.kind)) return select("To", "target");
+  if (board.kinds.sourceless.includes(arrow.kind)) return select("To", "target");
   const turn = h("button", { type: "button", onclick: () => reverse(session, arrow) }, icon("reverse"), "Reverse");
   turn.disabled = arrow.source === arrow.target;
   return h("div", { class: "fields" }, select("From", "source"), select("To", "target"), turn);
@@ -97,11 +97,11 @@ export function endChoices(session, arrow) {
 
 /** @param {Session} session @param {Part} label */
 export function ownerChoice(session, label) {
-  const { diagram, drawing } = session;
-  const offered = (/** @type {Part} */ other) => diagram.kinds.labelled.includes(other.kind) && other.ids.length > 0;
+  const { board, drawing } = session;
+  const offered = (/** @type {Part} */ other) => board.kinds.labelled.includes(other.kind) && other.ids.length > 0;
   const choose = (/** @type {Part | undefined} */ owner) =>
     session.perform(say(drawing, { type: "owner", strokes: label.ids, owner: owner?.ids }));
-  return diagram.kinds.labelled.length > 0 && partSelect(session, label, "Label of", offered, label.owner, choose);
+  return board.kinds.labelled.length > 0 && partSelect(session, label, "Label of", offered, label.owner, choose);
 }
 
 /** A switch between line and curve for each stretch of a stroke. @param {Session} session @param {string} id */

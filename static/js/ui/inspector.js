@@ -16,7 +16,7 @@ const GAP = 22;
 const button = (label, onclick, style = "") => h("button", { type: "button", class: style, onclick }, label);
 
 /** @param {Session} session @param {Part | undefined} part */
-function heading({ diagram, drawing, selection }, part) {
+function heading({ board, drawing, selection }, part) {
   if (!part) {
     const strokes = drawing.pick(selection).length;
     return h(
@@ -31,7 +31,7 @@ function heading({ diagram, drawing, selection }, part) {
     : part.doubtful
       ? ["Doubtful", "warning"]
       : [sure, "plain"];
-  const name = part.kind === "text" && part.text ? `“${diagram.wordsOf(part)}”` : titleOf(part.kind);
+  const name = part.kind === "text" && part.text ? `“${board.wordsOf(part)}”` : titleOf(part.kind);
   return h("header", {}, h("strong", {}, name), text && h("span", { class: `badge ${style}`, title: sure }, text));
 }
 
@@ -48,18 +48,18 @@ function verdict(session, part) {
     { type: "button", title: "Next doubtful symbol (N)", onclick: () => nextDoubt(session, 1) },
     "Next doubt",
   );
-  const others = session.diagram.doubts.some((other) => other !== part);
+  const others = session.board.doubts.some((other) => other !== part);
   const settled = part.corrected && others;
   return (part.doubtful || settled) && h("div", { class: "row" }, part.doubtful && right, others && next);
 }
 
 /** @param {Session} session @param {Part | undefined} part */
 function actions(session, part) {
-  const { diagram, drawing, selection } = session;
+  const { board, drawing, selection } = session;
   const ink = drawing.pick(selection);
   const said = about(drawing, selection).filter(({ type }) => type !== "label");
   const typable = part
-    ? part.kind === "text" || diagram.kinds.labelled.includes(part.kind)
+    ? part.kind === "text" || board.kinds.labelled.includes(part.kind)
     : !ink.length && selection.size === 1;
   // The corners of a symbol of several strokes are edited a stroke at a time, starting from any.
   const corners = () => session.set({ cornering: ink[0].id });
@@ -100,15 +100,15 @@ function cornerControls(session, id) {
 /** @param {Session} session */
 function contents(session) {
   if (session.cornering) return cornerControls(session, session.cornering);
-  const { diagram, drawing, selection, selectedPart: part } = session;
-  const problems = diagram.problems.filter(({ symbols }) => part && symbols.includes(part.id));
+  const { board, drawing, selection, selectedPart: part } = session;
+  const problems = board.problems.filter(({ symbols }) => part && symbols.includes(part.id));
   return [
     heading(session, part),
     ...problems.slice(0, 3).map(({ message }) => h("p", { class: "notice error small" }, message)),
     part && verdict(session, part),
     part?.kind === "text" && readingChoices(session, part),
     part?.kind === "text" && ownerChoice(session, part),
-    part && diagram.isArrow(part) && endChoices(session, part),
+    part && board.isArrow(part) && endChoices(session, part),
     drawing.pick(selection).length > 0 && kindChoices(session, part),
     actions(session, part),
   ];
@@ -123,7 +123,7 @@ export class Inspector {
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    session.on("change diagram", () => this.#update());
+    session.on("change board", () => this.#update());
     session.drawing.on("ink", () => this.#update());
     session.camera.on("change", () => this.#place());
   }
@@ -146,7 +146,7 @@ export class Inspector {
     }
     // Results keep coming while a list is open or a finger is on a button, and most change nothing here.
     const part = session.selectedPart;
-    const ends = [part?.source, part?.target, part?.owner].map((id) => session.diagram.part(id)?.ids);
+    const ends = [part?.source, part?.target, part?.owner].map((id) => session.board.part(id)?.ids);
     const said = about(session.drawing, session.selection).map(({ id }) => id);
     const state = `${[...session.selection]} ${session.cornering} ${ends} ${said} ${draft.innerHTML}`;
     if (state !== this.#shown) {

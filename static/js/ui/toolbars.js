@@ -68,13 +68,13 @@ export function viewBar(session) {
   const domain = h("select", { "aria-label": "Kind of diagram", onchange }, ...options);
   const update = () => {
     for (const [i, button] of views.entries()) button.ariaPressed = String(VIEWS[i][0] === session.view);
-    const found = drawing.domain === "auto" && drawing.strokes.size > 0 && session.diagram.domain !== "auto";
-    setText(options[0], found ? `Auto: ${session.diagram.domain}` : titleOf("auto"));
+    const found = drawing.domain === "auto" && drawing.strokes.size > 0 && session.board.domain !== "auto";
+    setText(options[0], found ? `Auto: ${session.board.domain}` : titleOf("auto"));
     if (domain.value !== drawing.domain) domain.value = drawing.domain;
     domain.disabled = session.readOnly;
   };
   settings.on("change", update);
-  session.on("diagram change", update);
+  session.on("board change", update);
   drawing.on("ink", update);
   update();
   return bar("views", "View", ...views, rule(), domain);

@@ -1,14 +1,14 @@
 import { centre, contains, diagonal, grow, lineOf, nearest, pointsAt, union } from "./geometry.js";
 import { titleOf } from "./kinds.js";
 
-/** @import { Analysis, Box, Correction, DomainKinds, Part, Placed, Result, XY } from "../types.js" */
+/** @import { Analysis, Box, Correction, Diagram, DomainKinds, Part, Ink, Result, XY } from "../types.js" */
 /** @import { Drawing } from "./drawing.js" */
 
 /** @type {DomainKinds} */
 const NO_KINDS = { nodes: [], arrows: [], sourceless: [], wires: [], labelled: [] };
 
 /** One result, indexed and read against the ink as it is now, which may be ahead of it. */
-export class Diagram {
+export class Board {
   /** @type {Map<string, Part>} */
   byId = new Map();
   /** @type {Map<string, Part>} */
@@ -40,6 +40,10 @@ export class Diagram {
       this.#ordinals.set(part.id, counts.get(part.kind));
       return part;
     });
+  }
+
+  get diagrams() {
+    return this.result.diagrams ?? [];
   }
 
   get problems() {
@@ -144,11 +148,21 @@ export class Diagram {
     return box && (owner?.path && this.isCurrent(owner) ? pointsAt(lineOf(owner.path), [0.5])[0] : centre(box));
   }
 
-  /** A stroke's corners and primitives, with the user's word before the recogniser's. @param {Placed} stroke @returns {Analysis | undefined} */
+  /** A stroke's corners and primitives, with the user's word before the recogniser's. @param {Ink} stroke @returns {Analysis | undefined} */
   analysisOf(stroke) {
     const refit = this.result.refits?.[stroke.id];
     if (!refit || !this.#drawing.unchangedSince(stroke.id, this.rev)) return this.#drawing.analyses.get(stroke.id);
     refit.absolute = true;
     return refit;
   }
+}
+
+/** What a diagram of an earlier result has become: the one with most of its symbols. @param {Diagram} earlier @param {Diagram[]} diagrams */
+export function successor(earlier, diagrams) {
+  const own = new Set(earlier.symbols);
+  const shared = diagrams.map(
+    ({ id, symbols }) => symbols.filter((s) => own.has(s)).length + Number(id === earlier.id),
+  );
+  const most = Math.max(0, ...shared);
+  return most ? diagrams[shared.indexOf(most)] : undefined;
 }
