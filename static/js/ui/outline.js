@@ -30,6 +30,8 @@ function linesOf({ board, drawing }) {
     ...parts.filter((part) => board.isArrow(part)),
     ...loose,
   ];
+  /** @param {string} side @returns {{name: string, formula?: string}[]} */
+  const portsOf = (side) => result.circuit?.[side] ?? [];
   const shapes = board.domain === "shapes" ? drawing.pick(result.strokes) : [];
   return [
     ...listed.map((part) => ({ key: part.id, kind: part.kind, text: sentenceOf(board, part) })),
@@ -37,8 +39,8 @@ function linesOf({ board, drawing }) {
       const kinds = board.analysisOf(stroke)?.primitives.map(({ kind }) => kind) ?? [];
       return { key: stroke.id, kind: "shape", text: `Shape ${i + 1}: ${kinds.join(", ")}` };
     }),
-    ...(result.circuit?.inputs ?? []).map(({ name }) => ({ key: name, kind: "input", text: `Input ${name}` })),
-    ...(result.circuit?.outputs ?? []).map(({ name, formula }) => ({
+    ...portsOf("inputs").map(({ name }) => ({ key: name, kind: "input", text: `Input ${name}` })),
+    ...portsOf("outputs").map(({ name, formula }) => ({
       key: name,
       kind: "output",
       text: `Output ${name}${formula ? ` = ${formula}` : ""}`,
