@@ -18,8 +18,11 @@ from recognition.pipeline import DOMAIN_NAMES
 Change = dict[str, Any]
 """An edit as JSON. docs/protocol.md lists the operations."""
 
-OPERATIONS = ("add", "erase", "restore", "move", "resize", "correct", "uncorrect", "domain")
+OPERATIONS = ("add", "erase", "restore", "move", "bend", "resize", "amend", "correct", "uncorrect", "domain")
 INK_KEYS = ("id", "x", "y", "t", "pressure", "pen")
+AMENDABLE = ("kind", "source", "target", "source_pin", "target_pin", "path", "heads", "dashed")
+_ANY_NODE = {"id": "-", "kind": "-", "box": [0, 0, 0, 0]}
+"""For checking a few fields of a placed symbol."""
 _ID = re.compile(r"[A-Za-z0-9_.:-]{1,64}")
 
 
@@ -51,11 +54,14 @@ def clean_edit(value: object) -> Change:
             edit["strokes"] = list(dict.fromkeys(clean_id(key, "A stroke's id") for key in _listed(value, "strokes")))
             if edit["op"] == "move":
                 edit["dx"], edit["dy"] = _distance(value, "dx"), _distance(value, "dy")
+        case "bend":
+            edit["strokes"] = _one_id(value)
+            edit["dx"], edit["dy"] = _distances(value, "dx"), _distances(value, "dy")
         case "resize":
-            if len(keys := _listed(value, "strokes")) != 1:
-                raise InkError("A resize must name exactly one placed symbol, in strokes.")
-            edit["strokes"] = [clean_id(keys[0], "A placed symbol's id")]
-            edit["box"] = clean_placed({"id": "-", "kind": "-", "box": value.get("box") or []}, "The resize")["box"]
+            edit["strokes"] = _one_id(value)
+            edit["box"] = clean_placed(_ANY_NODE | {"box": value.get("box") or []}, "The resize")["box"]
+        case "amend":
+            edit["strokes"], edit["fields"] = _one_id(value), _amendments(value.get("fields"))
         case "correct":
             edit["correction"] = correction = clean_correction(value.get("correction"))
             correction.pop("lapsed", None)
@@ -104,6 +110,30 @@ def _listed(edit: dict[str, Any], key: str) -> list[Any]:
         raise InkError(f"The edit's {key} must be a list.")
     check_count(len(items), MAX_STROKES, "strokes", "The edit")
     return items
+
+
+def _one_id(edit: dict[str, Any]) -> list[str]:
+    if len(keys := _listed(edit, "strokes")) != 1:
+        raise InkError(f"An edit whose op is {edit['op']} must name exactly one id, in strokes.")
+    return [clean_id(keys[0], "A stroke's id")]
+
+
+def _amendments(fields: object) -> dict[str, Any]:
+    if not isinstance(fields, dict) or not fields.keys() <= set(AMENDABLE):
+        raise InkError(f"An amend's fields must be an object with some of {', '.join(AMENDABLE)}.")
+    checked = dict(clean_placed(_ANY_NODE | fields, "The amend"))
+    return {key: checked.get(key) for key in fields}
+
+
+def _distances(edit: dict[str, Any], key: str) -> list[float]:
+    if (values := edit.get(key)) == []:
+        return []
+    try:
+        return clean_stroke({"x": values, "y": values})["x"]
+    except InkError:
+        raise InkError(
+            f"A bend's {key} must be a list of up to {MAX_POINTS:,} numbers within ±{MAX_COORDINATE:g}."
+        ) from None
 
 
 def _ink(value: object) -> Stroke:

@@ -9,10 +9,11 @@ from django.db.models import QuerySet
 
 import recognition
 from recognition.ink.document import Document
+from recognition.ink.document import Stroke as InkStroke
 from recognition.pipeline import AUTO
 from sketchweb.drawings import analyses, log
 from sketchweb.drawings.models import Drawing, Result, Stroke
-from sketchweb.drawings.sheet import Sheet
+from sketchweb.drawings.sheet import Sheet, Shifted
 from sketchweb.jobs import runtime
 from sketchweb.parsing import to_json
 
@@ -60,14 +61,14 @@ def compute(drawing: Drawing) -> tuple[Result, str]:
     # Stored geometry lies where a stroke was drawn, so a moved one is left to the library and its cache.
     strokes = [stroke.now if stroke.moved else stroke.now | kept.found[key] for key, stroke in shown.items()]
     found = recognition.recognize(cast(Document, {**kept.sheet.document(), "strokes": strokes}), model, reuse=True)
-    moved = {key for key, stroke in shown.items() if stroke.moved}
     only_notes = kept.sheet.domain == AUTO and not found["diagrams"]
-    return pack(drawing, found, moved), "" if only_notes else found["domain"]
+    return pack(drawing, found, shown), "" if only_notes else found["domain"]
 
 
-def pack(drawing: Drawing, found: Document, moved: set[str]) -> Result:
+def pack(drawing: Drawing, found: Document, shown: dict[str, Shifted[InkStroke]]) -> Result:
     strokes = {stroke["id"]: stroke for stroke in found["strokes"]}
     corrected = {item["strokes"][0] for item in found.get("corrections", []) if item["type"] == "corners"}
+    refitted = corrected | {key for key, stroke in shown.items() if stroke.bend}
 
     def analyses_of(keys: set[str]) -> dict[str, analyses.Analysis]:
         return {key: analyses.analysis_of(strokes[key]) for key in sorted(keys) if key in strokes}
@@ -78,8 +79,8 @@ def pack(drawing: Drawing, found: Document, moved: set[str]) -> Result:
         revision=drawing.revision,
         model=found["model"],
         words=" ".join(" ".join(labels).casefold().split()),
-        body=to_json({**found, "strokes": list(strokes), "refits": analyses_of(corrected)}),
-        moved=to_json(analyses_of(moved)),
+        body=to_json({**found, "strokes": list(strokes), "refits": analyses_of(refitted)}),
+        moved=to_json(analyses_of({key for key, stroke in shown.items() if stroke.moved} - refitted)),
     )
 
 

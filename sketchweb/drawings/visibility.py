@@ -1,10 +1,12 @@
 """A drawing's log as one reader may see it. What is erased goes to nobody but its author and the owner.
 
 Each revision is still sent. An `add` lists what it leaves out as `withheld`, and the `restore` that brings it back
-carries it as `revealed`. A correction that no longer stands is sent as its own removal.
+carries it as `revealed`. A correction that no longer stands is sent as its own removal. An edit that reshaped
+something now erased is sent empty, with that id as `withheld`.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +21,8 @@ from sketchweb.drawings.ledger import in_groups
 from sketchweb.drawings.models import Edit, Stroke
 from sketchweb.drawings.sheet import has_words, subjects, without_erased_words
 from sketchweb.parsing import to_json
+
+_RESHAPING = re.compile(r'{"id":"[^"]*","op":"(bend|resize|amend)"')
 
 
 @dataclass(frozen=True)
@@ -60,10 +64,12 @@ class Reader:
     def _strokes(self) -> QuerySet[Stroke]:
         return Stroke.objects.filter(drawing=self.drawing_id)
 
+    def _erased_among(self, keys: set[str]) -> set[str]:
+        rows = (self._strokes().filter(key__in=group, erased=True) for group in in_groups(list(keys)))
+        return {key for group in rows for key in group.values_list("key", flat=True)}
+
     def _as_it_may_be_seen(self, corrections: Sequence[Correction]) -> list[Correction]:
-        keys = list({key for each in corrections if has_words(each) for key in subjects(each)})
-        rows = (self._strokes().filter(key__in=group, erased=True) for group in in_groups(keys))
-        erased = {key for group in rows for key in group.values_list("key", flat=True)}
+        erased = self._erased_among({key for each in corrections if has_words(each) for key in subjects(each)})
         return [without_erased_words(each, erased) for each in corrections]
 
     def _withheld(self, edits: Sequence[Edit]) -> dict[int, Change]:
@@ -75,6 +81,10 @@ class Reader:
         for revision, key in rows.values_list("revision", "key"):
             erased[revision].add(key)
         changes = {rev: _without(json.loads(others[rev].body), erased[rev]) for rev in erased.keys() & others.keys()}
+
+        reshaping = {rev: json.loads(edit.body) for rev, edit in others.items() if _RESHAPING.match(edit.body)}
+        gone = self._erased_among({change["strokes"][0] for change in reshaping.values()})
+        changes |= {rev: _emptied(change) for rev, change in reshaping.items() if change["strokes"][0] in gone}
 
         said = {rev: json.loads(edit.body) for rev, edit in others.items() if edit.correction}
         if said := {rev: change for rev, change in said.items() if change["op"] == "correct"}:
@@ -116,6 +126,11 @@ class Reader:
             last = max(restored_at.keys() & subjects(correction), key=restored_at.__getitem__)
             reveal(last, "corrections", correction)
         return True
+
+
+def _emptied(change: Change) -> Change:
+    nothing: Change = {"op": "bend", "dx": [], "dy": []} if change["op"] == "bend" else {"op": "amend", "fields": {}}
+    return {"id": change["id"], **nothing, "strokes": change["strokes"], "withheld": change["strokes"]}
 
 
 def _without(add: Change, erased: set[str]) -> Change:

@@ -26,6 +26,7 @@ def say(name, **correction):
 def writing():
     return [
         edit("add", strokes=[box(stroke_id="kept"), INK], placed=[NODE]),
+        edit("resize", strokes=["node"], box=[0, 200, 31415.5, 250]),
         say("typed", type="label", at=[5, 5], text="Solution"),
         say("read", type="text", strokes=["ink"], text="Reading"),
         say("title", type="label", at=[9, 99], text="Draft"),
@@ -118,7 +119,7 @@ def test_a_socket_gets_nothing_erased_until_it_is_undone(either_server):
     with owner.socket() as ours:
         for change in writing():
             ours.commit(change)
-        ours.expect("result", rev=4)
+        ours.expect("result", rev=5)
         for change in [*rubbing_out(), add(box(0, 400, stroke_id="sabotage:raise"))]:
             ours.commit(change)
         # The stored result may now stay one that shows the solution.
@@ -128,11 +129,11 @@ def test_a_socket_gets_nothing_erased_until_it_is_undone(either_server):
             assert told(json.dumps(theirs.seen)) == []
             assert Client().take(theirs.log()).shown().keys() == {"kept", "sabotage:raise"}
             ours.commit(edit("erase", strokes=["sabotage:raise"]))
-            theirs.expect("result", rev=9)
+            theirs.expect("result", rev=10)
             assert told(json.dumps(theirs.seen)) == []
 
             ours.commit(edit("restore", strokes=["ink", "node"]))
-            theirs.expect("result", rev=10)
+            theirs.expect("result", rev=11)
             until(lambda: "ink" in theirs.expect("strokes")["strokes"], "its primitives")
             client = Client().take(theirs.log())
     assert (client.shown()["ink"], client.shown()["node"], client.corrections["read"]["text"]) == (INK, NODE, "Reading")

@@ -1,5 +1,6 @@
 """Placed symbols and pens, from the log to the exports."""
 
+import json
 import runpy
 
 import pytest
@@ -45,6 +46,38 @@ def test_placed_symbols_are_moved_resized_erased_and_restored(drawing):
     assert commit(drawing, edit("restore", strokes=["w"]))["placed"][1] == wire | {"path": [[10, 1], [15, 6]]}
 
 
+def test_a_bent_stroke_keeps_its_id_is_analysed_afresh_and_is_undone_exactly(api, drawing):
+    path, line = f"/api/drawings/{drawing.pk}", {"id": "a", "x": [n * 10.1 for n in range(21)], "y": [0.1] * 21}
+    peak = [100.7 - 10 * abs(n - 10) for n in range(21)]
+    bends = [edit("bend", strokes=["a"], dx=[0] * 21, dy=peak), edit("bend", strokes=["a"], dx=[1], dy=[1])]
+    api.post(f"{path}/edits", {"edits": [add(line), *bends]})
+    [bent] = api.get(f"{path}/export/json").json()["strokes"]
+    assert (bent["x"], max(bent["y"]), len(bent["corners"])) == (line["x"], 0.1 + 100.7, 1)
+    assert list(json.loads(drawing.result.body)["refits"]) == ["a"]
+    assert commit(drawing, edit("bend", strokes=["a"], dx=[0] * 21, dy=[-y for y in peak]))["strokes"] == [line]
+
+
+def test_an_amend_sets_and_removes_fields_unless_that_leaves_no_place(drawing):
+    arrow = {"id": "w", "kind": "arrow", "source": "a", "path": [[0, 0]]}
+    commit(drawing, edit("add", placed=[arrow]), edit("bend", strokes=["w"], dx=[1], dy=[2]))
+    changes = [{"source": None}, {"source": None, "target": "b", "dashed": True}]
+    assert commit(drawing, edit("amend", strokes=["w"], fields=changes[0]))["placed"] == [arrow | {"path": [[1, 2]]}]
+    assert commit(drawing, edit("amend", strokes=["w"], fields=changes[1]))["placed"] == [
+        {"id": "w", "kind": "arrow", "path": [[1, 2]], "target": "b", "dashed": True}
+    ]
+
+
+def test_moves_stop_at_the_edge_so_that_the_drawing_can_still_be_copied_and_read_back(api, drawing):
+    path, names = f"/api/drawings/{drawing.pk}", ["a", "p"]
+    far = [edit("move", strokes=names, dx=1e12, dy=-1e12) for _ in range(2)]
+    api.post(f"{path}/edits", {"edits": [edit("add", strokes=[box(stroke_id="a")], placed=machine()[:1]), *far]})
+    assert api.post(f"{path}/duplicate").status_code == 201
+    [stroke] = api.get(f"{imported(api, api.get(f'{path}/export/json').content)}/export/json").json()["strokes"]
+    assert (min(stroke["x"]), max(stroke["x"])) == (1e12 - 160, 1e12)
+    back = [edit("move", strokes=names, dx=-1e12, dy=1e12) for _ in range(2)]
+    assert commit(drawing, *back)["strokes"] == [box(stroke_id="a")]
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
@@ -56,8 +89,11 @@ def test_placed_symbols_are_moved_resized_erased_and_restored(drawing):
         (add(box() | {"pen": {"colour": "red"}}), "must be a colour"),
         (edit("resize", strokes=["a", "b"], box=[0, 0, 1, 1]), "exactly one"),
         (edit("resize", strokes=["a"]), "4 numbers"),
+        (edit("bend", strokes=["a"], dx=[0], dy=3), "dy must be a list"),
+        (edit("amend", strokes=["a"], fields={"text": "x"}), "some of kind"),
+        (edit("amend", strokes=["a"], fields={"kind": None}), 'no "kind"'),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_bad_placed_symbol_or_pen_is_refused_with_the_cause(drawing, change, cause):
     commit(drawing, add(*dots(10_000 if "limit" in cause else 1)))

@@ -74,10 +74,14 @@ class EditSerializer(serializers.Serializer):
     strokes = serializers.ListField(required=False, help_text="Strokes to add, or the ids of strokes.")
     placed = serializers.ListField(child=serializers.DictField(), required=False, help_text="Symbols to add.")
     box = serializers.ListField(child=serializers.FloatField(), required=False)
-    dx = serializers.FloatField(required=False)
-    dy = serializers.FloatField(required=False)
+    dx = serializers.JSONField(required=False, help_text="A number for a move, and a list of them for a bend.")
+    dy = serializers.JSONField(required=False)
     correction = serializers.JSONField(required=False)
     domain = serializers.ChoiceField(DOMAIN_NAMES, required=False)
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        # A serializer has an attribute of this name already.
+        return super().get_fields() | {"fields": serializers.DictField(required=False, help_text="Of an amend.")}
 
 
 class LoggedEditSerializer(EditSerializer):
