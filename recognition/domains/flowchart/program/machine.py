@@ -69,7 +69,7 @@ class Machine:
         self.step = program.main.steps[0]
         self.variables: Variables = {}
         self.code = {
-            step: ([self._statement(each) for each in step.statements], step.test and self._value(step.test))
+            step: ([self._statement(each) for each in step.statements], self._value(step.test) if step.test else None)
             for routine in program.routines
             for step in routine.steps
         }
