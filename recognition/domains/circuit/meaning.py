@@ -38,7 +38,8 @@ def interpret(sketch: Document) -> Interpretation:
             for tag in layout.tags
             if tag.label and tag.text is not None
         ],
-        "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble],
+        "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble]
+        + sorted(name for block in layout.blocks if not block.identity.problems for name in block.used),
         "feedback": bool(looped),
         "no_table": None,
         "unit": layout.frame.unit,
@@ -54,7 +55,7 @@ def interpret(sketch: Document) -> Interpretation:
     meant: Meant = {"circuit": cast(dict[str, Any], circuit)}
     if len(circuit["inputs"]) <= evaluation.MOST_TABLE_INPUTS and (tables := evaluation.truth_tables(circuit)):
         meant["logic"] = {"inputs": [port["name"] for port in circuit["inputs"]], "outputs": tables}
-    return Interpretation(meant, wiring.problems, symbols)
+    return Interpretation(meant, wiring.problems, symbols, wiring.doubts, wiring.questions)
 
 
 def same(first: Meant, second: Meant) -> bool:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from recognition.domains.circuit.netlist import Gate
 from recognition.ink.document import Document, Question, Symbol
-from recognition.ink.plane import Line
+from recognition.ink.plane import Line, centre_and_size
 
 Side = Literal["left", "top", "right", "bottom"]
 
@@ -59,5 +59,11 @@ class Identity:
 
 
 def identify(sighting: Sighting, sketch: Document) -> Identity:
+    if sighting.symbol["kind"] == "not" and len(sighting.leads) == 2:
+        facing, ink = sighting.facing, sighting.ink[0]
+        centre, size = centre_and_size([ink / facing])
+        place = {"at": centre * facing, "facing": facing, "size": size}
+        drawn = {"symbol": sighting.symbol["id"], "kind": "not"} | {k: [v.real, v.imag] for k, v in place.items()}
+        return Identity([False, True], lambda nets, _: [cast(Gate, drawn | {"inputs": nets[:1], "output": nets[1]})])
     drives = [lead.side == "right" for lead in sighting.leads]
     return Identity(drives, lambda nets, new_net: [], problems=["This is not a known component."])

@@ -9,6 +9,7 @@ import heapq
 
 from recognition.domains.circuit.trace.candidates import Link, dotted
 from recognition.domains.circuit.trace.groups import Clash, Contact, Group, Tracing
+from recognition.domains.circuit.trace.parts import INLET
 from recognition.domains.circuit.trace.pieces import STEP
 
 # The dearest links, in gate sizes.
@@ -31,6 +32,8 @@ class Linker:
         self.first_tip = 2 * len(self.layout.pieces)
 
     def run(self) -> None:
+        for link in self.layout.fixed:
+            self.fix(link)
         links = self.layout.links
         queue = [(self.price(link), index) for index, link in enumerate(links)]
         heapq.heapify(queue)
@@ -50,6 +53,24 @@ class Linker:
         if dots_due:
             self.join_dots(deliberate=True)
         self.join_dots(deliberate=False)
+
+    def fix(self, link: Link) -> None:
+        tracing, node = self.tracing, self.layout.ends[link.end].node
+        other = tracing.node_of(link)
+        if link.to == "input":
+            one_pin = self.layout.parts[link.target].kind == INLET
+            bound = self.layout.pieces[node].bound[link.end % 2]
+            contacts = tracing.contacts[link.target]
+            twin = next((c for c in contacts if one_pin or (bound and bound.pin and c.place == link.place)), None)
+            if twin is None:
+                contacts.append(Contact(node, link.place, link.end))
+                tracing.group(node).feeds += 1
+            other = twin.node if twin else node
+        if tracing.conflict(node, other):
+            tracing.clashes.append(Clash(node, other, link.place, None))
+        else:
+            tracing.unite(node, other)
+            self.take(link)
 
     def price(self, link: Link) -> float:
         end, tracing = self.layout.ends[link.end], self.tracing

@@ -91,10 +91,12 @@ def end_cost(tag: Tag, end: End, centred: bool = True) -> float:
     return PROSE * tag.prose + gap + 0.3 * centred * abs(centre.imag) + 0.3 * max(-centre.real, 0)
 
 
-def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples, owners: dict[str, int]) -> None:
+def attach(
+    tags: list[Tag], ends: list[End], links: list[Link], samples: Samples, owners: dict[str, int], settled: set[int]
+) -> None:
     """Set each tag's `node`, and its `end` if it stands at one, so that no two share an end.
 
-    `owners` gives the node of each symbol, for labels whose owner the user has chosen.
+    `owners` gives the node of each symbol, for labels whose owner the user has chosen. `settled` ends take no name.
     """
     if not tags or not ends:
         return
@@ -102,7 +104,7 @@ def attach(tags: list[Tag], ends: list[End], links: list[Link], samples: Samples
     for link in links:
         # A rail often starts just past a wire that crosses it, and is named there all the same.
         nearest[link.end] = min(nearest[link.end], link.cost + 1.5 * link.overshoot)
-    busy = [max(1 - cost / 0.3, 0) for cost in nearest]
+    busy = [np.inf if end in settled else max(1 - cost / 0.3, 0) for end, cost in enumerate(nearest)]
     for tag in tags:
         if (node := owners.get(tag.chosen_owner or "")) is not None:
             wire = 2 * node < len(ends) and ends[2 * node].side is not None

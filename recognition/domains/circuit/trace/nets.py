@@ -3,12 +3,14 @@
 from collections import deque
 from typing import Literal
 
+from recognition.domains.circuit.components.identify import Identity
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
+from recognition.domains.circuit.trace.blocks import Block, triangle_identity
 from recognition.domains.circuit.trace.candidates import Link
 from recognition.domains.circuit.trace.gate_kinds import weigh_wires
 from recognition.domains.circuit.trace.groups import Clash, Contact, Tracing
-from recognition.domains.circuit.trace.parts import Part
-from recognition.ink.document import Problem
+from recognition.domains.circuit.trace.parts import INLET, OUTLET, Part, bare_triangle
+from recognition.ink.document import Problem, Question
 from recognition.ink.plane import simplify
 
 PATH_TOLERANCE = 0.03
@@ -25,6 +27,10 @@ class Wiring:
         self.spoiled: set[str] = set()
         self.feeds: list[tuple[str, Part, Contact]] = []
         """(net, part, contact) for each wire into a gate."""
+        self.driven: set[str] = set()
+        """The nets that blocks drive."""
+        self.doubts: list[Question] = []
+        self.questions: list[Question] = []
         self._ids: dict[int, str] = {}
         self._turned: set[int] = set()
         self._stranded: set[int] = set()
@@ -80,7 +86,12 @@ class Wiring:
 
     def build(self) -> None:
         for index, part in enumerate(self.layout.parts):
-            self._add_part(index, part)
+            if part.kind not in (INLET, OUTLET):
+                self._add_part(index, part)
+        index = sum(part.kind not in (INLET, OUTLET) for part in self.layout.parts)
+        for block in self.layout.blocks:
+            self._add_block(index, block)
+            index += len(block.terminals)
         self._add_wires()
         for clash in self.tracing.clashes:
             nets = self.net(clash.first), self.net(clash.second)
@@ -135,7 +146,32 @@ class Wiring:
             before = self.new_net(bubble.symbol["id"])
             self._gate(bubble, [before], output, on=part)
             output = before
-        self._gate(part, inputs, output)
+        unsaid = part.kind == "not" and not part.symbol.get("corrected") and not part.own_bubble
+        if len(inputs) == 1 and (part.kind == "buffer" or (unsaid and bare_triangle(part))):
+            identity = triangle_identity(part, self.layout.sketch, self.layout.frame.unit)
+            self._add_identity(symbol, part.centre, identity, [*inputs, output])
+        else:
+            self._gate(part, inputs, output)
+
+    def _add_block(self, first: int, block: Block) -> None:
+        nets = []
+        for index, terminal in enumerate(block.terminals, first):
+            if terminal.kind == INLET and (contacts := self.tracing.contacts[index]):
+                nets.append(self.net(contacts[0].node))
+                self.feeds.append((nets[-1], terminal, contacts[0]))
+            else:
+                nets.append(self.net(len(self.layout.pieces) + index))
+        self._add_identity(block.symbol["id"], block.centre, block.identity, nets)
+
+    def _add_identity(self, symbol: str, centre: complex, identity: Identity, nets: list[str]) -> None:
+        gates = identity.gates(nets, lambda: self.new_net(symbol))
+        driven = [net for net, drives in zip(nets, identity.drives, strict=True) if drives]
+        self.gates += gates
+        self.driven.update(driven)
+        self.doubts += identity.doubts
+        self.questions += identity.questions
+        for message in identity.problems:
+            self.report(message, [symbol], centre, *driven)
 
     def _real(self, part: Part, contacts: list[Contact]) -> list[Contact]:
         """Without the slips of the pen and the wires gone over twice, as long as the gate has enough."""
@@ -182,8 +218,9 @@ class Wiring:
             if tag.end is not None and (tag.pin or tag.name)
         }
         joints |= {end: self._joint(link, rank) for end, link in self.tracing.taken.items() if end < 2 * len(nets)}
+        drawn = {gate["symbol"] for gate in self.gates if "at" in gate}
         for end, joint in joints.items():
-            if end < 2 * len(nets):
+            if end < 2 * len(nets) and (joint["to"] not in ("input", "output") or joint["symbol"] in drawn):
                 nets[end // 2]["wires"][rank[end // 2]]["ends"][end % 2] = joint
         for first, second, place in self.tracing.joins:
             if max(first, second) < len(nets):

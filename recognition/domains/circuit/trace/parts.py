@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from recognition.domains.circuit.netlist import BUBBLE, FAMILY
+from recognition.domains.circuit.netlist import BUBBLE
 from recognition.domains.circuit.trace.facing import DIRECTIONS, facings, mismatch
 from recognition.domains.circuit.trace.gate_kinds import weigh_back
 from recognition.ink.boxes import Nearby
@@ -14,6 +14,9 @@ from recognition.ink.plane import Line, bounding_corners, longer_side, spaced, u
 
 BUBBLE_GAP = 0.2
 """A bubble this near a gate belongs to one of its terminals."""
+INLET, OUTLET = "inlet", "outlet"
+"""The kinds of the parts that stand for a block's leads."""
+TRIANGLES = ("not", "buffer")
 
 
 @dataclass
@@ -47,7 +50,7 @@ class Part:
     @property
     def wanted(self) -> int:
         """The fewest inputs that it can have."""
-        return 1 if FAMILY[self.kind] == "not" else 2
+        return 0 if self.kind == OUTLET else 1 if self.kind in (*TRIANGLES, BUBBLE, INLET) else 2
 
     def local(self, place: complex) -> complex:
         return (place - self.centre) / self.facing
@@ -65,7 +68,10 @@ def _cloud(lines: list[Line]) -> Line:
 def find_parts(inked: list[tuple[Symbol, list[Line]]], ends: Line, headings: Line) -> tuple[list[Part], complex]:
     """The gates and lone bubbles, and the way that the drawing flows."""
     drawn = [(symbol, _cloud(lines)) for symbol, lines in inked if symbol["kind"] != BUBBLE]
-    faces, flow = facings([ink for _, ink in drawn], [symbol["kind"] for symbol, _ in drawn], ends, headings)
+    kinds = ["not" if symbol["kind"] in TRIANGLES else symbol["kind"] for symbol, _ in drawn]
+    faces, flow = facings([ink for _, ink in drawn], kinds, ends, headings)
+    faces = [1 + 0j if "placed" in symbol else face for (symbol, _), face in zip(drawn, faces, strict=True)]
+    flow = 1 + 0j if all("placed" in symbol for symbol, _ in drawn) else flow
     for (symbol, lines), face in zip((gate for gate in inked if gate[0]["kind"] != BUBBLE), faces, strict=True):
         weigh_back(symbol, lines, face)
     gates = [Part(symbol, symbol["kind"], ink, face) for (symbol, ink), face in zip(drawn, faces, strict=True)]
@@ -94,7 +100,7 @@ def _attach(bubbles: list[Part], gates: list[Part]) -> list[Part]:
         bubble.measure()
         if gate.local(bubble.centre).real < 0.1 * gate.length:
             gate.input_bubbles.append(bubble)
-        elif gate.kind == "not" and not gate.own_bubble and _bare_triangle(gate):
+        elif gate.kind == "not" and not gate.own_bubble and bare_triangle(gate):
             gate.own_bubble = bubble
         else:
             gate.output_bubbles.append(bubble)
@@ -103,7 +109,9 @@ def _attach(bubbles: list[Part], gates: list[Part]) -> list[Part]:
     return [bubble for index, bubble in enumerate(bubbles) if index not in nearest]
 
 
-def _bare_triangle(gate: Part) -> bool:
+def bare_triangle(gate: Part) -> bool:
+    if "placed" in gate.symbol:
+        return False
     ink = gate.ink / gate.facing
     return bool(mismatch(ink, "not", False)[0] < mismatch(ink, "not", True)[0])
 

@@ -22,12 +22,21 @@ SPECK, BLOT = 0.09, 0.45
 """Any mark smaller than the first is a dot, and so is a scribble smaller than the second."""
 
 
+@dataclass(frozen=True)
+class Bound:
+    """The symbol, and perhaps the pin of it, that a placed wire's end names."""
+
+    symbol: str
+    pin: str | None
+
+
 @dataclass
 class Piece:
     symbol: str
     line: Line
     follows: bool = False
     """Whether the pen came straight from the piece before, turning back on itself."""
+    bound: tuple[Bound | None, Bound | None] = (None, None)
 
     def end(self, side: int) -> tuple[complex, complex]:
         """The place of the first (0) or last (1) point, and the direction out of the wire there."""
@@ -162,7 +171,7 @@ def cut_at_parts(pieces: list[Piece], samples: Samples, parts: list[Part]) -> li
     kept = []
     for index, piece in enumerate(pieces):
         gone = dropped[samples.starts[index] : samples.starts[index + 1]]
-        if not gone.any():
+        if not gone.any() or any(piece.bound):
             kept.append(piece)
             continue
         edges = np.flatnonzero(np.diff(np.concatenate([[True], gone, [True]]))).reshape(-1, 2)

@@ -9,6 +9,7 @@ from recognition.domains.circuit.trace import names
 from recognition.domains.circuit.trace.linking import FAR
 from recognition.domains.circuit.trace.name_tags import Tag
 from recognition.domains.circuit.trace.nets import Wiring
+from recognition.domains.circuit.trace.parts import INLET
 from recognition.domains.circuit.trace.pieces import STEP
 from recognition.ink.boxes import Nearby
 
@@ -80,8 +81,9 @@ class Ports:
         self.wiring, self.layout = wiring, wiring.layout
         self.inputs: list[Port] = []
         self.outputs: list[Output] = []
-        self.driven = {gate["output"] for gate in wiring.gates}
+        self.driven = {gate["output"] for gate in wiring.gates} | wiring.driven
         self.read = {net for gate in wiring.gates for net in gate["inputs"]}
+        self.read |= {net for net, part, _ in wiring.feeds if part.kind == INLET}
         self.used_names = {tag.name.casefold() for tag in tags}
         self.numbers = {"in": count(1), "out": count(1)}
         self.net_of = {tag.name.casefold(): wiring.net(_node(tag)) for tag in tags}
@@ -212,6 +214,6 @@ class Ports:
         for index, part in sorted(enumerate(layout.parts), key=lambda item: (item[1].tip / across).real):
             net = wiring.net(len(layout.pieces) + index)
             # Beside named outputs, an inverter that feeds nothing is a rail that was not needed.
-            if net not in spoken_for and not (part.wanted == 1 and any_named):
+            if net not in spoken_for and part.kind != INLET and not (part.wanted < 2 and any_named):
                 spoken_for.add(net)
                 self._output(net, [], loose.get(net, part.tip))

@@ -46,6 +46,7 @@ def trace(layout: Layout) -> Tracing:
 
 def _merge_terminals(tracing: Tracing) -> None:
     """Wires that reach a gate at one place are one input, unless each has a signal of its own."""
+    fixed = {link.end for link in tracing.layout.fixed}
     for part, contacts in zip(tracing.layout.parts, tracing.contacts, strict=True):
         contacts.sort(key=lambda contact: part.local(contact.place).imag)
         kept = contacts[:1]
@@ -53,7 +54,8 @@ def _merge_terminals(tracing: Tracing) -> None:
             a, b = tracing.group(kept[-1].node), tracing.group(contact.node)
             apart = ((contact.place - kept[-1].place) / part.facing).imag / part.width
             together = apart < SAME_TERMINAL * (0.5 if a.unnamed_input or b.unnamed_input else 1)
-            if (part.wanted == 1 or together) and (a is b or not (a.live and b.live)):
+            exact = contact.end is not None and contact.end in fixed
+            if (part.wanted == 1 or together) and not exact and (a is b or not (a.live and b.live)):
                 tracing.unite(kept[-1].node, contact.node)
             else:
                 kept.append(contact)
