@@ -9,6 +9,7 @@ from annotation.campaigns import answers
 from annotation.campaigns.errors import Refusal
 from annotation.campaigns.locking import locked
 from annotation.campaigns.models import Campaign, Contributor, Ink, Task
+from annotation.diagrams import parts_of
 from recognition.ctpd.straw import candidates
 from recognition.domains import DOMAINS
 from recognition.ink.cache import digest
@@ -40,6 +41,7 @@ def items(
     """What the campaign would ask about a checked document, or about those of its strokes in `only`.
 
     Symbols and labels are grouped as in the document's `symbols`. With none, all its ink is one.
+    A symbol is shown among the ink of its own diagram, whose notation gives the choices.
     """
     strokes = document["strokes"]
     wanted = set(range(len(strokes)) if only is None else only)
@@ -58,16 +60,26 @@ def items(
         return
 
     whole: list[Symbol] = [{"id": "", "kind": TEXT, "strokes": list(range(len(strokes)))}]
-    symbols = [symbol for symbol in document.get("symbols") or whole if wanted.intersection(symbol["strokes"])]
+    page: Document = document if document.get("symbols") else {"strokes": strokes, "symbols": whole}
     if campaign.kind == answers.TEXT:
-        labels = [list(symbol["strokes"]) for symbol in symbols if symbol["kind"] == TEXT]
+        labels = [
+            list(s["strokes"]) for s in page["symbols"] if s["kind"] == TEXT and wanted.intersection(s["strokes"])
+        ]
         for group in labels:
             yield item(f"#{group[0]}" if len(labels) > 1 else "", "text", group, [list(range(len(group)))])
-    elif symbols:
-        domain = document.get("domain", "") if document.get("domain") in DOMAINS else campaign.domain
-        if not domain:
-            raise InkError(f"{name} does not say what kind of diagram it is. Choose a domain in the settings.")
-        yield item("", domain, range(len(strokes)), [list(symbol["strokes"]) for symbol in symbols])
+        return
+
+    # A note is no symbol, so people are paid to name one only if it was picked out.
+    parts = [part for part in parts_of(page) if only is not None or not part.is_notes]
+    for part in parts:
+        place = {row: number for number, row in enumerate(part.rows)}
+        asked = [symbol["strokes"] for symbol in part.symbols if wanted.intersection(symbol["strokes"])]
+        if groups := [[place[row] for row in rows] for rows in asked]:
+            named = (part.domain, document.get("domain"))
+            domain = next((each for each in named if each in DOMAINS), campaign.domain)
+            if not domain:
+                raise InkError(f"{name} does not say what kind of diagram it is. Choose a domain in the settings.")
+            yield item(f"#{part.rows[0]}" if len(parts) > 1 else "", domain, part.rows, groups)
 
 
 def _unlabelled(stroke: Stroke) -> Stroke:

@@ -31,7 +31,7 @@ def all_shapes() -> list[str]:
 
 
 def domain_choices() -> list[tuple[str, str]]:
-    return [(name, name.capitalize()) for name in DOMAINS]
+    return [(name, notation.title) for name, notation in DOMAINS.items()]
 
 
 def between(least: int, most: int) -> list[Any]:

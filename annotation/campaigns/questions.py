@@ -5,10 +5,9 @@ from typing import Any
 
 from annotation.campaigns import answers
 from annotation.campaigns.models import Task
-from recognition.domains import DOMAINS
+from recognition.domains import DOMAINS, describe
 from recognition.ink.document import Stroke
 from recognition.ink.geometry import bounds, points_of
-from recognition.training.attribution import title
 
 SURROUNDINGS = 0.5
 """How far round a symbol, in its own sizes, other ink is shown with it."""
@@ -27,12 +26,19 @@ def question(kind: str, task: Task) -> dict[str, Any]:
     elif kind == answers.SYMBOL:
         own = set(task.strokes)
         others = [stroke for index, stroke in enumerate(task.ink.strokes) if index not in own]
-        asked |= {**offered(choices(task)), "context": bare(_near(strokes, others))}
+        asked |= {**offered(task.ink.domain), "context": bare(_near(strokes, others))}
     return asked
 
 
-def offered(kinds: list[str]) -> dict[str, Any]:
-    return {"choices": kinds, "titles": {kind: title(kind) for kind in kinds}}
+def offered(domain: str) -> dict[str, Any]:
+    """The kinds to choose from, each with its title and, for a node, its outline at its usual size."""
+    notation = DOMAINS[domain]
+    nodes = (kind for kind in describe()[domain]["kinds"] if kind["outline"])
+    return {
+        "choices": list(notation.kinds),
+        "titles": {kind: notation.title_of(kind) for kind in notation.kinds},
+        "outlines": {kind["name"]: {"path": kind["outline"], "size": kind["size"]} for kind in nodes},
+    }
 
 
 def bare(strokes: Sequence[Stroke]) -> list[Stroke]:

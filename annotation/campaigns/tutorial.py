@@ -94,7 +94,7 @@ def as_task(kind: str, lesson: Lesson) -> dict[str, Any]:
     if kind == answers.STROKE:
         task["candidates"] = candidates(points_of(lesson.strokes[0]))
     elif kind == answers.SYMBOL:
-        task |= questions.offered(_choices(lesson))
+        task |= questions.offered(lesson.domain)
     return task
 
 

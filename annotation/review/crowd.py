@@ -59,7 +59,9 @@ def vouched(corrected: Document, found: Sequence[Answer]) -> Document:
     read = {frozenset(each["strokes"]) for each in agreed if each["type"] == "text"}
     names = stroke_ids(corrected)
     symbols = [
-        {**symbol, "doubtful": False} if frozenset(names[i] for i in symbol["strokes"]) in read else symbol
+        {**symbol, "doubtful": False, "readings": []}
+        if frozenset(names[i] for i in symbol["strokes"]) in read
+        else symbol
         for symbol in corrected["symbols"]
     ]
     return cast(Document, {**corrected, "symbols": symbols, "corrections": corrected.get("corrections", []) + agreed})

@@ -14,7 +14,7 @@ from annotation.campaigns.cases import accepted_results
 from annotation.campaigns.models import Campaign
 from annotation.review import crowd, holding_out, runs, sources
 from annotation.review.claims import Claims, contradictions
-from annotation.review.findings import truth_of
+from annotation.review.findings import training_documents
 from annotation.review.models import Case, Dataset, Entry, Run, Split
 from recognition.domains import DOMAINS
 from recognition.ink.cache import digest
@@ -105,9 +105,11 @@ def _from_cases(cases: Sequence[Case]) -> Iterator[_Line]:
         if crowd.disputes(whole, answers):
             crowd.follow([case.name])
             continue
-        truth = truth_of(crowd.vouched(corrected, answers))
-        document: Document = {"id": case.name, "case": case.name, "writer": case.writer, **truth}  # type: ignore[typeddict-unknown-key]
-        yield _Line.of(document, case, BY_VOTES + 1 + case.accepting)  # type: ignore[attr-defined]
+        truths = list(training_documents(crowd.vouched(corrected, answers)))
+        for number, truth in enumerate(truths, 1):
+            name = f"{case.name}:{number}" if len(truths) > 1 else case.name
+            document: Document = {"id": name, "case": case.name, "writer": case.writer, **truth}  # type: ignore[typeddict-unknown-key]
+            yield _Line.of(document, case, BY_VOTES + 1 + case.accepting)  # type: ignore[attr-defined]
 
 
 def _from_campaigns(campaigns: Sequence[Campaign], cases: Sequence[Case]) -> Iterator[_Line]:

@@ -60,7 +60,9 @@ def visit(case: Case, reviewer: User) -> User | None:
 
 def try_out(evidence: Evidence, domain: str, corrections: list[Correction]) -> Document:
     """The ink is the case's own, whatever a page may hold."""
-    return findings.recognise({"domain": domain, "strokes": evidence.ink, "corrections": corrections})[0]
+    placed = evidence.corrected.get("placed", [])
+    document: Document = {"domain": domain, "strokes": evidence.ink, "placed": placed, "corrections": corrections}
+    return findings.recognise(document)[0]
 
 
 @transaction.atomic
@@ -109,10 +111,11 @@ def _correct(case: Case, corrected: Document, reviewer: User) -> None:
     evidence = case.evidence
     before, after = ({item["id"] for item in each.get("corrections", [])} for each in (evidence.corrected, corrected))
     detail = f"Corrections: {len(after - before)} added, {len(before - after)} removed."
-    if corrected["domain"] != case.domain:
-        detail += f" Domain: {case.domain} to {corrected['domain']}."
-    case.truth_revision += 1
+    was = evidence.asked
     evidence.corrected = Evidence.without_points(corrected)
+    if evidence.asked != was:
+        detail += f" Domain: {was} to {evidence.asked}."
+    case.truth_revision += 1
     findings.record(case, evidence)
     Entry.record(case, reviewer, "corrected", detail)
 

@@ -106,11 +106,17 @@ class Evidence(models.Model):
         """The whole result as the reviewers left it."""
         return self.whole(self.corrected)
 
+    @property
+    def asked(self) -> str:
+        """The domain that `corrected` was recognised under, which may be `auto`."""
+        return str(self.corrected.get("asked", self.corrected["domain"]))
+
 
 class Finding(models.Model):
     """How many of a case's symbols of a kind were taken for another, or the same. A blank stage is no error."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="findings")
+    domain = models.CharField(max_length=40, help_text="Of their diagram.")
     stage = models.CharField(max_length=20, blank=True)
     kind = models.CharField(max_length=40)
     found = models.CharField(max_length=40)

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from recognition.domains import DOMAINS
 from recognition.ink.document import OTHER, TEXT, Document, Symbol
 from recognition.ink.geometry import Points, at_fractions, bounds, points_of
+from recognition.placed import stand_ins
 from recognition.training.attribution import CORNERS, Difference, title
 
 Picture = dict[str, Any]
@@ -17,25 +19,25 @@ LOWEST, TALLEST = 200, 480
 MOST_POINTS, THUMBNAIL_POINTS = 20_000, 2500
 MOST_TAGS = 24
 """With more nodes than this, only those that differ are named."""
-CONNECTORS = ("arrow", "initial_arrow", "wire")
+CONNECTORS = {kind for notation in DOMAINS.values() for kind in (*notation.arrows, *notation.wires)}
 TAG_LETTER = 7
 """About the width of one."""
 
 
 def thumbnail(document: Document, marked: Sequence[Difference]) -> Picture:
-    lines, height = _placed(document, THUMBNAIL_POINTS)
+    lines, height = _fitted(document, THUMBNAIL_POINTS)
     wrong = {stroke for difference in marked for stroke in difference.strokes}
     return _frame(lines, height, ["wrong" if index in wrong else "plain" for index in range(len(lines))])
 
 
 def ink(document: Document) -> Picture:
-    lines, height = _placed(document, MOST_POINTS)
+    lines, height = _fitted(document, MOST_POINTS)
     return _frame(lines, height, ["ink"] * len(lines))
 
 
 def result(document: Document, wrong: Sequence[Difference], mended: Sequence[Difference] = ()) -> Picture:
     """What a result took the ink for. The differences in `wrong` are numbered in their order."""
-    lines, height = _placed(document, MOST_POINTS)
+    lines, height = _fitted(document, MOST_POINTS)
     symbols = [symbol for symbol in document["symbols"] if symbol["strokes"]]
     tones = ["ink"] * len(lines)
     for symbol in symbols:
@@ -66,9 +68,9 @@ def result(document: Document, wrong: Sequence[Difference], mended: Sequence[Dif
     return _frame(lines, height, tones) | {"boxes": boxes, "tags": tags, "points": points}
 
 
-def _placed(document: Document, most: int) -> tuple[list[Points], int]:
-    """The strokes in the picture's units, thinned to about `most` points, and its height."""
-    lines = [points_of(stroke) for stroke in document["strokes"]]
+def _fitted(document: Document, most: int) -> tuple[list[Points], int]:
+    """The strokes, then the placed symbols, in the picture's units and about `most` points; and its height."""
+    lines = [points_of(stroke) for stroke in (*document["strokes"], *stand_ins(document).strokes)]
     left, top, right, bottom = bounds(lines)
     scale = 1 / max((right - left) / (WIDTH - 2 * MARGIN), (bottom - top) / (TALLEST - 2 * MARGIN), 1e-12)
     height = max(LOWEST, round((bottom - top) * scale + 2 * MARGIN))

@@ -50,7 +50,7 @@ def report(drawing: Drawing, user: User, note: str = "") -> Case:
     document = own_part(drawing, user)
     if not document["strokes"]:
         raise Refusal("A report holds only ink that you drew, and this drawing has none.")
-    check_count(len(document["strokes"]), MAX_STROKES, "strokes", "The report")
+    check_count(_size(document), MAX_STROKES, "strokes and placed symbols", "The report")
     return _store(drawing, user, document, _evidence(document), Case.Origin.REPORT, note)
 
 
@@ -59,16 +59,20 @@ def share(drawing: Drawing, user: User) -> Case | None:
     if not shares(user):
         raise Refusal("You have not chosen to share your corrections.")
     document = own_part(drawing, user)
-    if document["corrections"] and len(document["strokes"]) <= MAX_STROKES:
+    if document["strokes"] and document["corrections"] and _size(document) <= MAX_STROKES:
         evidence = _evidence(document)
-        if findings.differences(evidence, evidence.current()):
+        if findings.differences(evidence, evidence.current()) or findings.means_otherwise(evidence):
             return _store(drawing, user, document, evidence, Case.Origin.SHARED, "")
     _drop_superseded(drawing, user)
     return None
 
 
+def _size(document: Document) -> int:
+    return len(document["strokes"]) + len(document["placed"])
+
+
 def _evidence(document: Document) -> Evidence:
-    bare: Document = {"domain": document["domain"], "strokes": document["strokes"]}
+    bare: Document = {**document, "corrections": []}
     results = findings.recognise(bare, document) if document["corrections"] else findings.recognise(bare) * 2
     recognised, reported = map(Evidence.without_points, results)
     return Evidence(ink=document["strokes"], recognised=recognised, reported=reported, corrected=reported)

@@ -20,14 +20,7 @@ SYMBOLS, LABELS, STROKES = MEASURES = ("symbols", "labels", "corners")
 """What a model is judged on. Each is the work of its own network."""
 STROKE = "stroke"
 """Stands for the kind in an error of corners, which is about no symbol."""
-_TITLES = {
-    "terminator": "Start or end",
-    "data": "Input or output",
-    "connection": "Connector",
-    "initial_arrow": "Start arrow",
-    "pin": "Port",
-    "other": "Note",
-} | {gate: gate.upper() for gate in ("and", "or", "not", "nand", "nor", "xor", "xnor")}
+_TITLES = {kind: notation.title_of(kind) for notation in DOMAINS.values() for kind in notation.kinds}
 
 
 @dataclass(frozen=True)
@@ -69,7 +62,7 @@ def measure_of(error: Difference) -> str:
 
 
 def title(kind: str) -> str:
-    """A kind as the canvas names it."""
+    """A kind as its notation names it. Any other name, such as a stage's, is only capitalised."""
     return _TITLES.get(kind) or kind.replace("_", " ").capitalize()
 
 

@@ -5,22 +5,14 @@ import { inkStage } from "./picture.js";
 
 /** @import { Answer, Form, Task } from "./types.js" */
 
-const RING = "M8 12a8 8 0 1 0 16 0a8 8 0 1 0-16 0";
 const AND = "M5 4h9a8 8 0 0 1 0 16H5z";
 const OR = "M5 4q12 0 17 8q-5 8-17 8q5-8 0-16";
 const SHIELD = "M1.5 4q5 8 0 16";
 const NEGATED = "M22 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0";
 
-/** Outlines on a grid of 32 by 24, for voters who know the shapes but not their names. @type {Record<string, string>} */
-const OUTLINES = {
-  process: "M4 6h24v12H4z",
-  decision: "M16 3l13 9-13 9-13-9z",
-  data: "M9 6h21l-7 12H2z",
-  terminator: "M9 6h14a6 6 0 0 1 0 12H9a6 6 0 0 1 0-12",
-  connection: "M11 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
+/** On a grid of 32 by 24, the kinds that their outline does not show: lines, words and gates. @type {Record<string, string>} */
+const ICONS = {
   arrow: "M4 12h24m-6-5l6 5-6 5",
-  state: RING,
-  final_state: `${RING}M11 12a5 5 0 1 0 10 0a5 5 0 1 0-10 0`,
   initial_arrow: "M2 12h15m-4-4l4 4-4 4M19 12a6 6 0 1 0 12 0a6 6 0 1 0-12 0",
   and: AND,
   nand: AND + NEGATED,
@@ -36,10 +28,27 @@ const OUTLINES = {
   other: "M12 8a4 4 0 1 1 6 3.5q-2 1-2 3.5m0 4v.1",
 };
 
+/** A smaller outline is not enlarged, since size is what tells a connector from a start or an end. */
+const LEAST_FRAME = 72;
+
+/** For voters who know the shapes but not their names. @param {Task} task @param {string} kind */
+function iconOf(task, kind) {
+  const outline = task.outlines?.[kind];
+  if (kind in ICONS || !outline)
+    return svg("svg", { class: "icon", viewBox: "0 0 32 24" }, svg("path", { d: ICONS[kind] ?? "" }));
+  const [width, height] = outline.size.map((side) => 1.1 * Math.max(side, LEAST_FRAME));
+  const viewBox = `${(outline.size[0] - width) / 2} ${(outline.size[1] - height) / 2} ${width} ${height}`;
+  return svg(
+    "svg",
+    { class: "icon", viewBox },
+    svg("path", { d: outline.path, "vector-effect": "non-scaling-stroke" }),
+  );
+}
+
 /** @param {Task} task @param {() => void} changed @param {Answer} [start] @returns {Form} */
 export function symbolForm(task, changed, start) {
   const kinds = task.choices ?? [];
-  const keys = [..."1234567890qwerty"].slice(0, kinds.length);
+  const keys = [..."1234567890qwertyuiop"].slice(0, kinds.length);
   const history = [start?.kind];
   const show = () => {
     for (const [i, button] of buttons.entries()) button.setAttribute("aria-pressed", `${kinds[i] === history.at(-1)}`);
@@ -54,7 +63,7 @@ export function symbolForm(task, changed, start) {
     h(
       "button",
       { type: "button", "aria-label": task.titles?.[kind], onclick: () => choose(kind) },
-      svg("svg", { class: "icon", viewBox: "0 0 32 24" }, svg("path", { d: OUTLINES[kind] ?? "" })),
+      iconOf(task, kind),
       task.titles?.[kind],
       keys[i] && h("kbd", {}, keys[i]),
     ),

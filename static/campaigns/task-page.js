@@ -31,7 +31,7 @@ function votesStage() {
     const line = fit(question.strokes, width, height, 80)(question.strokes[0]);
     // One side for a whole point, or its voters' marks could scatter to both.
     const outward = (/** @type {number} */ at, /** @type {number} */ offset) => {
-      const [point] = task.points.toSorted((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
+      const [point] = [...task.points].sort((a, b) => Math.abs(a.at - at) - Math.abs(b.at - at));
       const [[x, y], [px, py], [qx, qy]] = [line.at(at), line.at(point?.at ?? at), clearOf(line, point?.at ?? at, 30)];
       return /** @type {[number, number]} */ ([x + ((qx - px) * offset) / 30, y + ((qy - py) * offset) / 30]);
     };

@@ -23,6 +23,7 @@
  * @property {number[]} [candidates]
  * @property {string[]} [choices]
  * @property {Record<string, string>} [titles] Of the choices.
+ * @property {Record<string, {path: string, size: [number, number]}>} [outlines] Of those that are nodes.
  * @property {Stroke[]} [context]
  * @property {number} [round]
  * @property {string} [shape]

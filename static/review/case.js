@@ -12,7 +12,7 @@ import { enlargeOnClick, redraw } from "./parts.js";
 /** @import { Correction, DomainKinds, InkDocument, Mark } from "../js/types.js" */
 
 /**
- * @type {{revision: number, accepted: boolean, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
+ * @type {{revision: number, accepted: boolean, asked: string, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
  *   crowd: {key: string, strokes: string[], correction: Correction | null, disputed: boolean}[],
  *   csrf: string, try: string, decide: string, links: {queue: string, previous: string | null, next: string | null}}}
  */
@@ -27,7 +27,9 @@ const draftOf = ({ domain, corrections = [] }) => ({
   domain,
   corrections: corrections.map(({ lapsed: _, ...correction }) => correction),
 });
-const stored = JSON.stringify(draftOf(config.result));
+/** A result's own domain is only that of its largest diagram. */
+const opening = { ...config.result, domain: config.asked };
+const stored = JSON.stringify(draftOf(opening));
 let { marked, crowd } = config;
 let leaving = false;
 const storedParts = [...document.querySelectorAll("[data-live]")].map((part) => part.outerHTML).join("");
@@ -42,7 +44,7 @@ async function recognise(asked) {
   return trial.result;
 }
 
-const backend = new LocalBackend(config.result, recognise);
+const backend = new LocalBackend(opening, recognise);
 const editor = mountEditor(byId("editor"), { backend, domains: config.domains, frozenInk: true });
 const { session } = editor;
 const { drawing } = session;

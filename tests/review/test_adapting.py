@@ -9,7 +9,9 @@ from recognition.model import SHIPPED, bundle_files, bundle_version, load_model,
 from recognition.sketrack.msvm import Msvm
 from recognition.training.adapt import bundle
 from recognition.training.adapt.compare import errors_in
+from recognition.training.adapt.encoder import Lesson
 from recognition.training.adapt.msvm import extend
+from recognition.training.attribution import Difference
 from recognition.training.sketrack.fit_msvm import Candidates
 
 
@@ -54,6 +56,19 @@ def test_a_part_that_no_held_out_ink_can_judge_is_not_trained(tmp_path):
     label = {"domain": "text", "strokes": [], "symbols": [{"id": "s", "kind": "text", "strokes": [0], "text": "k"}]}
     with pytest.raises(bundle.NothingToLearn, match="errors are in corners"):
         bundle.adapt([{"domain": "shapes", "strokes": [line]}], None, tmp_path, judged_on=[label])
+
+
+def test_a_kind_that_the_encoder_lacks_is_taught_as_the_one_it_is_seen_as(monkeypatch):
+    model = shipped_model()
+    monkeypatch.setitem(model.recogniser.encoder.domains, "flowchart", ["process", "data", "arrow", "text", "other"])
+    symbols = [
+        {"id": "a", "kind": "database", "strokes": [0]},
+        {"id": "b", "kind": "arrow", "strokes": [1], "source": "a", "target": "placed"},
+    ]
+    errors = [Difference("classification", (0,), "database", found, "") for found in ("process", "data")]
+    lesson = bundle._in_its_terms(Lesson({"domain": "flowchart", "symbols": symbols}, errors), model)
+    assert lesson.truth["symbols"] == [{**symbols[0], "kind": "process"}, {"id": "b", "kind": "arrow", "strokes": [1]}]
+    assert lesson.errors == errors[1:]
 
 
 def test_a_loss_that_is_not_finite_ends_the_run(tmp_path, monkeypatch):

@@ -119,7 +119,7 @@ def test_the_charts_add_up_the_findings(ann, rita):
     for (model, status), rows in counts.items():
         case = Case.objects.create(user=ann.user, model=model, status=status, domain="circuit")
         for stage, kind, found, count in rows:
-            Finding.objects.create(case=case, stage=stage, kind=kind, found=found, count=count)
+            Finding.objects.create(case=case, domain=case.domain, stage=stage, kind=kind, found=found, count=count)
     charts = rita.get("/review/charts/").context
     assert {s["stage"]: s["percent"] for s in charts["shares"] if s["count"]} == {"classification": 80, "reading": 20}
     assert [(row["model"], row["rate"]) for row in charts["trend"]] == [("old", 40), ("new", 10)]

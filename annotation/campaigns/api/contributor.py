@@ -78,7 +78,7 @@ class DeskSerializer(serializers.Serializer):
     tasks = serializers.ListField(
         child=serializers.DictField(),
         help_text="Up to two of `{id, kind, strokes}`. A `stroke` adds `candidates`, a `symbol` `choices`, "
-        "their `titles` and `context`, and a `draw` its `round` and `shape`.",
+        "their `titles` and `outlines`, and `context`, and a `draw` its `round` and `shape`.",
     )
     tutored = serializers.BooleanField()
     answered = serializers.IntegerField()

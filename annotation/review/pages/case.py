@@ -17,13 +17,24 @@ from recognition.training.attribution import STAGES
 from sketchweb.accounts.models import User
 from sketchweb.drawings.pages import DOMAIN_KINDS
 
+_ALSO = {
+    "diagram": "which ink is one diagram",
+    "note": "which ink is a note",
+    "junction": "whether wires join",
+    "detail": "a detail, such as an arrow's heads",
+    "setting": "a diagram's type",
+}
+"""The corrections that may change no symbol, and so show as no difference."""
+
 
 def comparison(evidence: Evidence, corrected: Document) -> dict[str, Any]:
     """The context of differences.html. `marked` has the stroke ids of each difference, for the canvas."""
     found = findings.differences(evidence, corrected)
     answers = crowd.answers(evidence.case, corrected)
     disputed = crowd.disputes(evidence.case, answers)
+    holding = (each for each in corrected.get("corrections", []) if not each.get("lapsed"))
     return {
+        "also": sorted({_ALSO[each["type"]] for each in holding if each["type"] in _ALSO}),
         "answers": [(each, each in disputed) for each in answers],
         "crowd": [
             {"key": each.key, "strokes": each.strokes, "correction": each.correction, "disputed": each in disputed}
@@ -62,7 +73,8 @@ def page(request: HttpRequest, case_id: int) -> HttpResponse:
                 "name": str(case),
                 "revision": case.revision,
                 "accepted": case.status == Case.Status.ACCEPTED,
-                "result": corrected,
+                "result": {"diagrams": [], **corrected},
+                "asked": evidence.asked,
                 "marked": context["marked"],
                 "crowd": context["crowd"],
                 "domains": DOMAIN_KINDS,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from annotation.review.models import Case, Finding
@@ -38,6 +38,9 @@ class Filters(forms.Form):
             return Case.objects.none()
         chosen = {name: value for name, value in self.cleaned_data.items() if value not in ("", ANY_STATUS)}
         of_error = {name: chosen.pop(name) for name in ("kind", "stage") if name in chosen}
+        domain = chosen.pop("domain", None)
         cases = Case.objects.filter(**chosen)
+        if domain:
+            cases = cases.filter(Q(domain=domain) | Exists(Finding.objects.filter(case=OuterRef("pk"), domain=domain)))
         errors = Finding.objects.filter(case=OuterRef("pk"), **of_error).exclude(stage="")
         return cases.filter(Exists(errors)) if of_error else cases

@@ -9,7 +9,7 @@ import numpy as np
 
 from recognition.ctpd.detector import weights_file
 from recognition.domains import DOMAINS
-from recognition.ink.document import Document, InkError
+from recognition.ink.document import Document, InkError, Symbol
 from recognition.ink.networks import save_network
 from recognition.model import Model, bundle_files, load_model
 from recognition.sketrack.recogniser import ENCODER_FILE, msvm_file
@@ -20,7 +20,17 @@ from recognition.training.adapt.encoder import Lesson, adapt_encoder
 from recognition.training.adapt.msvm import extend
 from recognition.training.adapt.reader import adapt_reader, misread_lines
 from recognition.training.adapt.tuning import Recipe, Report
-from recognition.training.attribution import CORNERS, LABELS, READING, STROKES, SYMBOLS, measure_of, measures_checked
+from recognition.training.attribution import (
+    CLASSIFICATION,
+    CORNERS,
+    LABELS,
+    READING,
+    STROKES,
+    SYMBOLS,
+    Difference,
+    measure_of,
+    measures_checked,
+)
 from recognition.training.compose import synthetic
 from recognition.training.metrics import STAGES as SYMBOL_STAGES
 from recognition.training.sketrack.augment import restyle
@@ -91,7 +101,9 @@ def adapt(
         adapt_detector(networks, corners, *plan("Corners", DETECTOR))
         save_network(networks, weights_file(out, "sequence"), **networks.options)
     diagrams = [
-        each for each in _about(lessons, *SYMBOL_STAGES) if SYMBOLS in judged and _is_diagram(each.truth, model)
+        _in_its_terms(each, model)
+        for each in _about(lessons, *SYMBOL_STAGES)
+        if SYMBOLS in judged and _is_diagram(each.truth, model)
     ]
     if any(lesson.errors for lesson in diagrams):
         adapt_encoder(model.recogniser.encoder, diagrams, *plan("Symbols", ENCODER))
@@ -117,6 +129,29 @@ def _about(lessons: Sequence[Lesson], *stages: str) -> list[Lesson]:
 
 def _is_diagram(truth: Document, model: Model) -> bool:
     return truth["domain"] in model.recogniser.encoder.domains and bool(truth.get("symbols"))
+
+
+def _in_its_terms(lesson: Lesson, model: Model) -> Lesson:
+    """The encoder may have no output for a kind, and it sees no placed symbol that an arrow could end on."""
+    domain = lesson.truth["domain"]
+    notation, known = DOMAINS[domain], model.recogniser.encoder.domains[domain]
+    drawn = {symbol["id"] for symbol in lesson.truth["symbols"]} | {None}
+
+    def seen(symbol: Symbol) -> Symbol:
+        symbol = {**symbol, "kind": notation.seen_as(symbol["kind"], known)}
+        if not drawn.issuperset([symbol.get("source"), symbol.get("target")]):
+            symbol.pop("source", None)
+            symbol.pop("target", None)
+        return symbol
+
+    def can_tell(error: Difference) -> bool:
+        alike = error.found_kind in notation.kinds and notation.seen_as(error.found_kind, known) == notation.seen_as(
+            error.kind, known
+        )
+        return not (error.stage == CLASSIFICATION and alike)
+
+    truth: Document = {**lesson.truth, "symbols": [seen(symbol) for symbol in lesson.truth["symbols"]]}
+    return Lesson(truth, list(filter(can_tell, lesson.errors)))
 
 
 def _extend_msvms(model: Model, lessons: list[Lesson], out: Path, seed: int, progress: Progress) -> None:

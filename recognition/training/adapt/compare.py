@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from recognition.ink.document import Document
+from recognition.ink.document import Document, Stroke
 from recognition.model import Model
 from recognition.pipeline import recognize
 from recognition.training.adapt.reference import reference_set
@@ -53,8 +53,10 @@ class Comparison:
 
 def errors_in(truth: Document, model: Model) -> tuple[Document, list[Difference]]:
     """What the model makes of the bare ink, and how that differs from the truth."""
-    strokes = [{"x": stroke["x"], "y": stroke["y"]} for stroke in truth["strokes"]]
-    result = recognize({"domain": truth["domain"], "strokes": strokes}, model, reuse=True)  # type: ignore[typeddict-item]
+    strokes: list[Stroke] = [{"x": stroke["x"], "y": stroke["y"]} for stroke in truth["strokes"]]
+    result = recognize(
+        {"domain": truth["domain"], "strokes": strokes, "placed": truth.get("placed", [])}, model, reuse=True
+    )
     return result, differences(truth, result)
 
 
