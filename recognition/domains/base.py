@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NotRequired, TypedDict
 
+from recognition.domains.outlines import BOX
 from recognition.ink.document import OTHER, TEXT, Diagram, Document, InkError, Meant, Problem, Question, Scene, Symbol
 from recognition.ink.plane import Polyline
 
@@ -20,10 +21,6 @@ Aspect = Literal["kind", "grouping", "ends", "style", "owner", "reading", "unrea
 Json = dict[str, Any]
 Board = Sequence[Diagram]
 """All the diagrams of a page."""
-
-
-def box_outline(size: complex) -> list[Polyline]:
-    return [[0j, complex(size.real), size, size.imag * 1j, 0j]]
 
 
 @dataclass(frozen=True)
@@ -44,8 +41,11 @@ class Kind:
     family: Literal["node", "arrow", "wire"] = "node"
     tone: str = "blue"
     """Its colour, as the CSS variable `--tone-<tone>`."""
-    outline: Callable[[complex], list[Polyline]] = box_outline
-    """Its lines at a size of width + i·height, from the top left. The first is its boundary."""
+    outline: Callable[[complex], list[Polyline]] = BOX
+    """Its lines at a size of width + i·height, from the top left. The first is its boundary.
+
+    In a diagram of nodes and arrows it is an `Outline`, which also knows its form in each export.
+    """
     size: complex = 120 + 56j
     """As it is first placed."""
     pins: tuple[Pin, ...] = ()

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from recognition.ink.document import OTHER, TEXT, XY, Box, Document, Problem, Symbol
+from recognition.ink.document import OTHER, TEXT, XY, Box, Document, Pen, Problem, Symbol
 
 
 def box_of(document: Document, symbol: Symbol) -> Box | None:
@@ -19,6 +19,11 @@ def box_of(document: Document, symbol: Symbol) -> Box | None:
         max(max(stroke["x"]) for stroke in strokes),
         max(max(stroke["y"]) for stroke in strokes),
     ]
+
+
+def pen_of(document: Document, symbol: Symbol) -> Pen:
+    """That of its first stroke."""
+    return document["strokes"][symbol["strokes"][0]].get("pen", {}) if symbol["strokes"] else {}
 
 
 def labels_by_owner(document: Document) -> dict[str | None, list[Symbol]]:

@@ -10,6 +10,7 @@ from recognition.domains.doubt.runners_up import NEGLIGIBLE, Doubt, RunnersUp
 from recognition.domains.doubt.trials import Trials
 from recognition.domains.doubt.wording import answer, question
 from recognition.domains.graph import box_of
+from recognition.domains.tidy.scene import coloured
 from recognition.ink.corrections import correction, setting
 from recognition.ink.document import Diagram, Document, Question, Scene, Symbol, stroke_ids
 
@@ -50,7 +51,8 @@ def understand(notation: Notation, sketch: Document, asked: Sequence[Question] =
     trials = Trials(notation, sketch, meaning, found, lambda changed: interpret(notation, changed))
     questions = [*asked, *found.questions, *trials.questions(doubts)]
     symbols = _marked(seen["symbols"], questions)
-    scene = notation.draw({**sketch, "symbols": symbols, **found.meant})
+    shown: Document = {**sketch, "symbols": symbols, **found.meant}
+    scene = coloured(notation.draw(shown), shown)
     boxes = [box for symbol in symbols if (box := box_of(sketch, symbol))] or [[0.0] * 4]
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     diagram: Diagram = {

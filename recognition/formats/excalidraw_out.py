@@ -3,17 +3,18 @@
 import json
 from typing import Any
 
-from recognition.domains.tidy.parts import FONT, LEADING, RING, Edge, Label, Node, text_size
-from recognition.formats.graphs import as_set, doubtful, joined, layout_of
-from recognition.formats.page import DOUBT, INK, PAPER
+from recognition.domains.outlines import BOX
+from recognition.domains.tidy.parts import FONT, LEADING, Edge, Label, Node, text_size
+from recognition.formats.excalidraw import DECORATION, FREEDRAW_WIDTH, LABEL_OF
+from recognition.formats.graphs import HINT, as_set, joined, layout_of, type_colour
+from recognition.formats.page import INK, LINE_WIDTH, PAPER, opacity
 from recognition.ink.boxes import Rect
 from recognition.ink.curves import flatten
-from recognition.ink.document import Document
+from recognition.ink.document import OTHER, Document
 from recognition.ink.plane import Polyline, cross, length, point_along, unit_vector
 
 Element = dict[str, Any]
 
-_TYPES = {"diamond": "diamond", "circle": "ellipse", "double_circle": "ellipse"}
 _HELVETICA = 2
 _PROPORTIONAL = {"type": 2}
 _DEFAULTS: Element = {
@@ -43,20 +44,29 @@ def write(result: Document) -> bytes:
         _arrow(elements, edge, shapes)
     for label in layout.free_labels:
         _text(elements, [label], label.centre, None)
+        elements[-1]["customData"] = {HINT: OTHER}
     for note in layout.notes:
         for curve in note.curves():
-            # A free-draw stroke is about four times as thick as its nominal width.
-            details = {"strokeWidth": 0.5, "pressures": [], "simulatePressure": True}
+            width = note.pen["width"] / layout.unit if "width" in note.pen else LINE_WIDTH
+            details = {"strokeWidth": round(width / FREEDRAW_WIDTH, 2), "pressures": [], "simulatePressure": True}
+            details |= {"opacity": round(100 * opacity(note.pen)), **_marks(OTHER, note.pen.get("colour"))}
             _line(elements, "freedraw", flatten(curve, 4), groupIds=[f"note-{note.id}"], **details)
     scene = {
         "type": "excalidraw",
         "version": 2,
         "source": "Sketchweb",
-        "elements": elements,
+        "elements": _in_groups(elements),
         "appState": {"viewBackgroundColor": PAPER},
         "files": {},
     }
     return json.dumps(scene, ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def _in_groups(elements: list[Element]) -> list[Element]:
+    """Excalidraw takes the members of a group to be next to each other."""
+    first: dict[str, int] = {}
+    places = [first.setdefault((item["groupIds"] or [item["id"]])[0], place) for place, item in enumerate(elements)]
+    return [elements[place] for place in sorted(range(len(elements)), key=places.__getitem__)]
 
 
 def _add(elements: list[Element], kind: str, corner: complex, size: complex, **details: Any) -> Element:
@@ -77,20 +87,29 @@ def _line(elements: list[Element], kind: str, points: Polyline, **details: Any) 
     return _add(elements, kind, points[0], Rect.around(points).size, points=steps, **details)
 
 
+def _marks(kind: str, colour: str | None) -> Element:
+    return {"customData": {HINT: kind}, "strokeColor": colour or INK}
+
+
 def _node(elements: list[Element], node: Node) -> Element:
-    """Arrows bind only to rectangles, diamonds and ellipses, so the other shapes are groups with one of those."""
-    details: Element = {}
-    if node.shape == "stadium":
+    """Arrows bind only to rectangles, diamonds and ellipses, so the other outlines are groups with one of those."""
+    details = {"groupIds": [f"node-{node.id}"], **_marks(node.kind, node.colour)}
+    decoration = {**details, "customData": {HINT: DECORATION}}
+    boundary, *inner = node.lines()
+    if stadiums := node.outline.stadiums(node.size):
+        for size in stadiums[1:]:
+            _add(elements, node.outline.excalidraw, node.centre - size / 2, size, **decoration)
         details["roundness"] = {"type": 3, "value": round(min(node.size.real, node.size.imag) / 2)}
-    elif node.shape == "slanted":
-        details = {"groupIds": [f"node-{node.id}"], "strokeColor": "transparent"}
-        _line(elements, "line", [*node.polygon(), node.polygon()[0]], groupIds=details["groupIds"])
-    elif node.shape == "double_circle":
-        details = {"groupIds": [f"node-{node.id}"]}
-        inner = node.size * max(0.6, 1 - 2 * RING / node.size.real)
-        _add(elements, "ellipse", node.centre - inner / 2, inner, **details)
-    shape = _add(elements, _TYPES.get(node.shape, "rectangle"), node.centre - node.size / 2, node.size, **details)
-    _text(elements, node.labels, node.centre, shape)
+    else:
+        if node.outline.excalidraw == BOX.excalidraw and node.outline.corners(node.size) != BOX.corners(node.size):
+            inner.append(boundary)
+            details["strokeColor"] = "transparent"
+        for line in inner:
+            _line(elements, "line", line, **decoration)
+    shape = _add(elements, node.outline.excalidraw, node.centre - node.size / 2, node.size, **details)
+    if node.labels:
+        _text(elements, node.labels, node.labels[0].centre if node.outline.frame else node.centre, shape)
+        elements[-1] |= {"textAlign": "left", "verticalAlign": "top"} if node.outline.frame else {}
     return shape
 
 
@@ -111,7 +130,7 @@ def _text(elements: list[Element], labels: list[Label], centre: complex, contain
         textAlign="center",
         verticalAlign="middle",
         autoResize=True,
-        strokeColor=DOUBT if doubtful(labels) else INK,
+        strokeColor=type_colour(labels) or INK,
         containerId=container and container["id"],
     )
     if container:
@@ -123,9 +142,15 @@ def _arrow(elements: list[Element], edge: Edge, shapes: dict[Node, Element]) -> 
     # Excalidraw draws its own smooth curve through the points.
     points = edge.lead_in + (flatten(edge.curve, 2 if edge.loop is None else 4) or edge.points) + edge.lead_out
     roundness = _PROPORTIONAL if edge.curve else None
-    arrow = _line(
-        elements, "arrow", points, roundness=roundness, startArrowhead=None, endArrowhead="triangle", elbowed=False
-    )
+    heads = {
+        "startArrowhead": "triangle" if edge.heads == 2 else None,
+        "endArrowhead": "triangle" if edge.heads else None,
+    }
+    look = {"roundness": roundness, "strokeStyle": "dashed" if edge.dashed else "solid", "elbowed": False, **heads}
+    arrow = _line(elements, "arrow", points, **look, **_marks(edge.kind, edge.colour))
+    # Moving a node drags only the bound ends of its arrows. One that has no other node must move whole, in its group.
+    if (only := edge.target) and (edge.source is only or edge.sourceless):
+        arrow["groupIds"] = shapes[only]["groupIds"]
     for key, node, (tip, before) in (("start", edge.source, points[:2]), ("end", edge.target, points[:-3:-1])):
         arrow[f"{key}Binding"] = node and {"elementId": shapes[node]["id"], **_binding(node, tip, before)}
         if node and not (key == "end" and node is edge.source):
@@ -137,7 +162,8 @@ def _arrow(elements: list[Element], edge: Edge, shapes: dict[Node, Element]) -> 
     elif edge.labels:
         # Bound text blanks out the line behind it, which would leave nothing of a short arrow or a loop.
         _text(elements, edge.labels, edge.labels[0].centre, None)
-        arrow["groupIds"] = elements[-1]["groupIds"] = [f"arrow-{edge.id}"]
+        arrow["groupIds"] = elements[-1]["groupIds"] = arrow["groupIds"] or [f"arrow-{edge.id}"]
+        elements[-1]["customData"] = {LABEL_OF: arrow["id"]}
 
 
 def _binding(node: Node, tip: complex, before: complex) -> Element:

@@ -1,17 +1,22 @@
 """What the formats with real nodes and edges share."""
 
+from collections import defaultdict
+
 from recognition.domains import automaton, flowchart
 from recognition.domains.tidy.layout import lay_out
-from recognition.domains.tidy.parts import Label, Layout
+from recognition.domains.tidy.parts import Label, Layout, Node
+from recognition.formats.page import DOUBT
 from recognition.ink.document import Document, InkError
 
-_STYLES = {"flowchart": flowchart.STYLE, "automaton": automaton.STYLE}
+HINT = "sketchweb"
+"""The key under which a file for another editor has a symbol's kind, since its shape there may fit several."""
+STYLES = {"flowchart": flowchart.STYLE, "automaton": automaton.STYLE}
 
 
 def layout_of(result: Document) -> Layout:
     if "symbols" not in result and result["strokes"]:
         raise InkError("This drawing has not been recognised yet.")
-    return lay_out(result, _STYLES[result["domain"]])
+    return lay_out(result, STYLES[result["domain"]])
 
 
 def joined(labels: list[Label]) -> str:
@@ -28,6 +33,18 @@ def doubtful(labels: list[Label]) -> bool:
     return any(label.doubtful for label in labels)
 
 
+def type_colour(labels: list[Label]) -> str | None:
+    return DOUBT if doubtful(labels) else next((label.colour for label in labels), None)
+
+
+def by_frame(layout: Layout) -> defaultdict[Node | None, list[Node]]:
+    """The nodes that lie directly in each frame, and under None those in no frame."""
+    held: defaultdict[Node | None, list[Node]] = defaultdict(list)
+    for node in layout.nodes:
+        held[node.frame].append(node)
+    return held
+
+
 def runs_across(layout: Layout) -> bool:
     """Whether the arrows go more from side to side than up and down, for programs that lay a graph out anew."""
     steps = [edge.target.centre - edge.source.centre for edge in layout.edges if edge.source and edge.target]
@@ -36,5 +53,5 @@ def runs_across(layout: Layout) -> bool:
 
 def left_as_ink(layout: Layout) -> str:
     """A remark for formats that cannot hold ink, or nothing."""
-    count = len(layout.notes)
+    count = len({note.id for note in layout.notes})
     return f"Left out: {count} handwritten note{'s' * (count > 1)} or unread label{'s' * (count > 1)}." if count else ""

@@ -38,10 +38,10 @@ def _members(group: Element, stroke_of: Finder) -> list[int]:
 
 
 def _add_own(document: Document, root: Element, extras: dict[str, Any], stroke_of: Finder) -> None:
-    names = extras.pop("strokes", None)
-    if isinstance(names, list) and len(names) == len(document["strokes"]):
-        for stroke, name in zip(document["strokes"], names, strict=True):
-            stroke["id"] = name
+    for key, given in (("id", extras.pop("strokes", None)), ("pen", extras.pop("pens", None))):
+        if isinstance(given, list) and len(given) == len(document["strokes"]):
+            for stroke, value in zip(document["strokes"], given, strict=True):
+                stroke.update(cast(Any, {key: value}))
     document.update(cast(Any, extras))
     symbols = [
         {

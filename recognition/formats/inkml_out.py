@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element, SubElement
 import numpy as np
 
 from recognition.formats.inkml_labels import OWN_DOCUMENT, OWN_SYMBOL
+from recognition.formats.page import opacity
 from recognition.formats.xmlio import serialise
-from recognition.ink.document import Document
+from recognition.ink.document import Document, Pen
 
 _CHANNELS: dict[str, dict[str, str]] = {
     "x": {"name": "X"},
@@ -16,7 +17,7 @@ _CHANNELS: dict[str, dict[str, str]] = {
     "t": {"name": "T", "units": "ms"},
     "pressure": {"name": "F", "min": "0", "max": "1"},
 }
-_KEPT = ("id", "domain", "model", "writer", "corrections")
+_KEPT = ("id", "domain", "model", "writer", "corrections", "placed")
 
 
 def write(result: Document) -> bytes:
@@ -24,9 +25,12 @@ def write(result: Document) -> bytes:
     strokes = cast(list[dict[str, Any]], result["strokes"])
     # Stroke ids need not be XML names, so they travel in an annotation with the corrections that use them.
     extras = {key: value for key, value in result.items() if key in _KEPT}
+    if any("pen" in stroke for stroke in strokes):
+        extras["pens"] = [stroke.get("pen") for stroke in strokes]
     _annotate(ink, OWN_DOCUMENT, json.dumps({**extras, "strokes": [stroke.get("id") for stroke in strokes]}))
     definitions = SubElement(ink, "definitions")
     layouts: list[list[str]] = []
+    brushes: dict[str, str] = {}
     for place, stroke in enumerate(strokes):
         keys = [key for key in _CHANNELS if key in stroke]
         if keys not in layouts:
@@ -34,6 +38,8 @@ def write(result: Document) -> bytes:
             format.extend(Element("channel", _CHANNELS[key], type="decimal") for key in keys)
             layouts.append(keys)
         trace = SubElement(ink, "trace", {"xml:id": f"t{place}", "contextRef": f"#c{layouts.index(keys)}"})
+        if pen := stroke.get("pen"):
+            trace.set("brushRef", "#" + _brush(definitions, brushes, pen))
         trace.text = ",".join(map(" ".join, zip(*(map(_decimal, stroke[key]) for key in keys), strict=True)))
     for symbol in result.get("symbols", []):
         group = SubElement(ink, "traceGroup")
@@ -44,6 +50,16 @@ def write(result: Document) -> bytes:
         _annotate(group, OWN_SYMBOL, json.dumps(details))
         group.extend(Element("traceView", traceDataRef=f"#t{index}") for index in symbol["strokes"])
     return serialise(ink)
+
+
+def _brush(definitions: Element, brushes: dict[str, str], pen: Pen) -> str:
+    """The id of a pen's brush, for other programs. The annotation has the pen exactly."""
+    if (key := json.dumps(pen, sort_keys=True)) not in brushes:
+        brushes[key] = f"b{len(brushes)}"
+        brush = SubElement(definitions, "brush", {"xml:id": brushes[key]})
+        given = {"color": pen.get("colour"), "width": pen.get("width"), "transparency": round(255 * (1 - opacity(pen)))}
+        brush.extend(Element("brushProperty", name=name, value=str(value)) for name, value in given.items() if value)
+    return brushes[key]
 
 
 def _annotate(parent: Element, kind: str, text: str) -> None:

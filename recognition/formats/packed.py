@@ -1,4 +1,4 @@
-"""Unpacking gzip and zip files without ever holding more than the limit."""
+"""Unpacking gzip, zip and zlib data without ever holding more than the limit."""
 
 import gzip
 import io
@@ -9,13 +9,27 @@ from recognition.ink.document import InkError
 
 GZIP = b"\x1f\x8b"
 ZIP = b"PK\x03\x04"
+UNPACKED = " when unpacked"
 _XOURNAL_MEMBER = "content.xml"
 
 
-def check_size(data: bytes, limit: int | None, when: str = "") -> bytes:
-    if limit is not None and len(data) > limit:
+def check_length(length: int, limit: int | None, when: str = "") -> None:
+    if limit is not None and length > limit:
         raise InkError(f"The file is larger than the limit of {limit / 2**20:.3g} MB{when}.")
+
+
+def check_size(data: bytes, limit: int | None, when: str = "") -> bytes:
+    check_length(len(data), limit, when)
     return data
+
+
+def inflate(data: bytes, limit: int | None, raw: bool = False) -> bytes:
+    """A zlib stream or, if `raw`, one with no header."""
+    try:
+        stream = zlib.decompressobj(-zlib.MAX_WBITS if raw else zlib.MAX_WBITS)
+        return check_size(stream.decompress(data, 0 if limit is None else limit + 1), limit, UNPACKED)
+    except zlib.error as error:
+        raise InkError(f"The file cannot be unpacked: {error}.") from None
 
 
 def unpack(data: bytes, limit: int | None) -> bytes:
@@ -36,4 +50,4 @@ def unpack(data: bytes, limit: int | None) -> bytes:
                         data = member.read(most)
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
         raise InkError(f"The file cannot be unpacked: {error}.") from None
-    return check_size(data, limit, " when unpacked")
+    return check_size(data, limit, UNPACKED)

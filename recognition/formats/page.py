@@ -4,14 +4,28 @@ import math
 from dataclasses import dataclass
 
 from recognition.domains.tidy.scene import ink_scene
-from recognition.ink.document import Caption, Document, Scene
+from recognition.ink.document import Caption, Document, Figure, Pen, Scene
 
 INK = "#1f2933"
 PAPER = "#ffffff"
 DOUBT = "#b45309"
 LINE_WIDTH = 1.6
 """In pixels. The ink's units are arbitrary, so a page's scale comes from the width of its lines."""
+DASHES = (3.5, 3.5)
+"""A dash and a gap, in line widths."""
+HIGHLIGHTER = 0.35
+"""Its opacity."""
 _MARGIN = 12
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a figure is painted. `width` is in the ink's units."""
+
+    colour: str
+    width: float
+    opacity: float
+    fill: str
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,12 @@ class Page:
     scale: float
     width: int
     height: int
+
+    def look(self, figure: Figure) -> Look:
+        pen = figure.get("pen", {})
+        colour = pen.get("colour", INK)
+        fill = {"none": "none", "paper": PAPER, "ink": colour}[figure["fill"]]
+        return Look(colour, pen.get("width", self.scene["line_width"]), opacity(pen), fill)
 
     def captions(self) -> list[Caption]:
         return [
@@ -44,6 +64,14 @@ class Page:
         return [
             (line, caption["y"] + caption["size"] * (1.2 * (row - middle) + 0.35)) for row, line in enumerate(lines)
         ]
+
+
+def opacity(pen: Pen) -> float:
+    return HIGHLIGHTER if pen.get("kind") == "highlighter" else 1.0
+
+
+def colour_of(caption: Caption) -> str:
+    return DOUBT if caption.get("doubtful") else caption.get("colour", INK)
 
 
 def scene_of(result: Document) -> Scene:

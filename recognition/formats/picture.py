@@ -15,7 +15,7 @@ from matplotlib.font_manager import get_font_names
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from recognition.formats.page import DOUBT, INK, LINE_WIDTH, PAPER, Page, page_of
+from recognition.formats.page import DASHES, PAPER, Page, colour_of, page_of
 from recognition.ink.document import Document
 
 PNG_SCALE = 2
@@ -24,7 +24,6 @@ MAX_PIXELS = 16_000_000
 MAX_SIDE = 14_400
 """In pixels or points. PDF viewers refuse a larger page."""
 
-_FILLS = {"none": "none", "paper": PAPER, "ink": INK}
 _FONTS = ("DejaVu Sans", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Noto Sans")
 """The first comes with matplotlib. The others lend letters that it lacks, where they are installed."""
 _FONT_SHARE = 0.9
@@ -90,11 +89,13 @@ def _paint(page: Page, zoom: float, format: str, metadata: dict[str, None]) -> b
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure(figsize=(width / 72, height / 72), dpi=72, facecolor=PAPER)
         figures = page.scene["figures"]
+        looks = [page.look(item) for item in figures]
         lines = PathCollection(
             [_path(item["d"], place) for item in figures],
-            facecolors=[_FILLS[item["fill"]] for item in figures],
-            edgecolors=INK,
-            linewidths=LINE_WIDTH * zoom,
+            facecolors=[look.fill for look in looks],
+            edgecolors=[(look.colour, look.opacity) for look in looks],
+            linewidths=[look.width * page.scale * zoom for look in looks] or None,
+            linestyles=[(0, DASHES) if item.get("dashed") else "solid" for item in figures] or "solid",
             capstyle="round",
             joinstyle="round",
             snap=False,
@@ -109,7 +110,7 @@ def _paint(page: Page, zoom: float, format: str, metadata: dict[str, None]) -> b
                     line.replace("\t", " "),
                     size=max(1, caption["size"] * zoom * _FONT_SHARE),
                     family=[name for name in _FONTS if name in installed],
-                    color=DOUBT if caption.get("doubtful") else INK,
+                    color=colour_of(caption),
                     style="italic" if caption.get("doubtful") else "normal",
                     horizontalalignment="center",
                     parse_math=False,

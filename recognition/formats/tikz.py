@@ -3,6 +3,7 @@
 import cmath
 import math
 
+from recognition.domains.outlines import DOUBLE_CIRCLE
 from recognition.domains.tidy.parts import FONT, Edge, Label, Layout, Node
 from recognition.formats.graphs import as_set, doubtful, layout_of
 from recognition.formats.latex import maths
@@ -54,7 +55,7 @@ class _Picture:
 
     def lines(self) -> list[str]:
         layout = self.layout
-        initial = {edge.target: edge for edge in layout.edges if edge.kind == "initial_arrow" and _from_side(edge)}
+        initial = {edge.target: edge for edge in layout.edges if edge.sourceless and _from_side(edge)}
         body = [self._state(node, initial.get(node)) for node in layout.nodes]
         body += [self._arrow(edge) for edge in layout.edges if initial.get(edge.target) is not edge]
         body += [
@@ -74,7 +75,7 @@ class _Picture:
         return f"({x * self.scale:.2f}, {y * self.scale:.2f})"
 
     def _state(self, node: Node, initial: Edge | None) -> str:
-        options = ["state", *["accepting"] * (node.shape == "double_circle")]
+        options = ["state", *["accepting"] * (node.outline is DOUBLE_CIRCLE)]
         if initial:
             options += ["initial", f"initial where={_from_side(initial)}"]
             options += [f"initial text={_text(initial.labels)[1]}"] if initial.labels else []

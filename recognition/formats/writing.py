@@ -40,7 +40,7 @@ EXPORTS = {
         Export("svg", "SVG", ".svg", "image/svg+xml", "svg"),
         Export("png", "PNG", ".png", "image/png", "picture:write_png"),
         Export("pdf", "PDF", ".pdf", "application/pdf", "picture:write_pdf"),
-        Export("drawio", "draw.io", ".drawio", "application/vnd.jgraph.mxfile", "drawio", _GRAPHS, True),
+        Export("drawio", "draw.io", ".drawio", "application/vnd.jgraph.mxfile", "drawio_out", _GRAPHS, True),
         Export(
             "excalidraw",
             "Excalidraw",

@@ -1,53 +1,51 @@
 """Reading Xournal++ and Xournal notebooks. Pages are set one under another, as on the screen."""
 
-from collections import Counter
+import math
 from xml.etree.ElementTree import Element
 
-from recognition.formats.leftovers import document_of
-from recognition.ink.document import OTHER, Correction, Document, InkError, Stroke
-from recognition.ink.validate import MAX_POINTS, MAX_STROKES, check_count
+import numpy as np
+
+from recognition.domains.tidy.parts import text_size
+from recognition.formats.findings import PAGE_GAP, Findings, number, pen_of
+from recognition.ink.document import Document
+from recognition.ink.validate import MAX_POINTS, check_count
 
 ROOTS = ("xournal", "MrWriter")
-_PAGE_GAP = 20.0
-_NOT_INK = {"text": "typed text", "image": "image", "teximage": "LaTeX formula", "link": "link"}
+_A4_HEIGHT, _USUAL_TYPE = 842.0, 12.0
+_NOT_INK = {"image": "image", "teximage": "LaTeX formula"}
+_WHITE_OUT = "eraser"
+"""It paints over ink that stays in the file, and is kept as a highlighter so that nothing unseen is recognised."""
 
 
 def read(root: Element) -> Document:
-    """Highlighter and white-out strokes are kept, as notes, so that they are never taken for symbols."""
-    drawn: list[tuple[str, float]] = []
-    notes: list[Correction] = []
-    skipped: Counter[str] = Counter()
-    top = 0.0
-    for number, page in enumerate(root.iter("page"), 1):
+    found, top = Findings(), 0.0
+    found.make_room(sum(bool(stroke.text and stroke.text.strip()) for stroke in root.iter("stroke")))
+    for page in root.iter("page"):
         for element in page.iterfind("layer/*"):
             if element.tag == "stroke" and element.text and not element.text.isspace():
-                if element.get("tool") in ("highlighter", "eraser"):
-                    name = str(len(drawn))
-                    notes.append({"id": f"note:{name}", "type": "symbol", "strokes": [name], "kind": OTHER})
-                drawn.append((element.text, top))
+                _add_stroke(found, element, top)
+            elif element.tag in ("text", "link") and element.text:
+                size = _first(element, "size", _USUAL_TYPE) * text_size(element.text.split("\n"))
+                found.add_text(element.text, complex(_first(element, "x"), top + _first(element, "y")) + size / 2)
             elif element.tag in _NOT_INK:
-                skipped[_NOT_INK[element.tag]] += 1
+                found.skipped[_NOT_INK[element.tag]] += 1
         if any(background.get("type") in ("pdf", "pixmap") for background in page.iterfind("background")):
-            skipped["page background"] += 1
-        top += sum(_numbers(page.get("height", ""), f"Page {number}'s height")) + _PAGE_GAP
-    check_count(len(drawn), MAX_STROKES, "strokes", "The drawing")
-    for place, (text, _) in enumerate(drawn):
-        if len(text) > 4 * MAX_POINTS:
-            check_count(len(text.split()) // 2, MAX_POINTS, "points", f"Stroke {place}")
-    document = document_of([_stroke(text, top, f"Stroke {place}") for place, (text, top) in enumerate(drawn)], skipped)
-    return {**document, "corrections": notes} if notes else document
+            found.skipped["page background"] += 1
+        top += _first(page, "height", _A4_HEIGHT) + PAGE_GAP
+    return found.document()
 
 
-def _stroke(text: str, top: float, what: str) -> Stroke:
-    values = _numbers(text, what)
-    if len(values) % 2:
-        raise InkError(f"{what} has an odd number of coordinates.")
-    return {"x": values[::2], "y": [y + top for y in values[1::2]]}
+def _add_stroke(found: Findings, element: Element, top: float) -> None:
+    # Xournal wrote decimal commas in locales that have them.
+    words = (element.text or "").replace(",", ".").split()
+    check_count(len(words) // 2, MAX_POINTS, "points", f"Stroke {len(found.strokes)}")
+    points = np.array([number(word) for word in words] + [np.nan] * (len(words) % 2)).reshape(-1, 2) + np.array(
+        [0, top]
+    )
+    tool = element.get("tool", "pen").replace(_WHITE_OUT, "highlighter")
+    found.add_stroke(points, pen_of(element.get("color"), tool, _first(element, "width")))
 
 
-def _numbers(text: str, what: str) -> list[float]:
-    try:
-        # Xournal wrote decimal commas in locales that have them.
-        return list(map(float, text.replace(",", ".").split()))
-    except ValueError:
-        raise InkError(f"{what} has a value that is not a number.") from None
+def _first(element: Element, key: str, otherwise: float = np.nan) -> float:
+    value = number(next(iter(element.get(key, "").replace(",", ".").split(maxsplit=1)), None))
+    return value if math.isfinite(value) else otherwise

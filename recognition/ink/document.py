@@ -217,6 +217,7 @@ class Caption(TypedDict):
     x: float
     y: float
     size: float
+    colour: NotRequired[str]
     doubtful: NotRequired[bool]
 
 

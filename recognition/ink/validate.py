@@ -43,7 +43,7 @@ MAX_TIME = 1e16
 """Leaves room for microseconds since 1970."""
 
 # Databases refuse NUL, UTF-8 refuses half a surrogate pair, and XML refuses the rest of these.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBERS = {int, float}
 _NEEDED = {
     "symbol": ("kind",),
@@ -257,7 +257,7 @@ def _text(value: object, what: str, limit: int = MAX_TEXT) -> str:
     if not isinstance(value, str):
         raise InkError(f"{what} must be text, not {_describe(value)}.")
     check_count(len(value), limit, "characters", what)
-    if bad := _UNWRITABLE.search(value):
+    if bad := UNWRITABLE.search(value):
         raise InkError(f"{what} has the unprintable character U+{ord(bad[0]):04X}.")
     return value
 

@@ -51,7 +51,7 @@ def test_nearly_equal_nodes_match_and_a_large_one_stays_large():
     assert abs(parts[large].size) > 2 * abs(parts[a].size)
 
 
-@pytest.mark.parametrize("kind", flowchart.NOTATION.nodes)
+@pytest.mark.parametrize("kind", [kind for kind in flowchart.NOTATION.nodes if kind != "group"])
 @pytest.mark.parametrize("text", ["total = total + price * count", "one\ntwo\nthree", "W" * 30, "word " * 40])
 def test_a_label_fits_inside_its_node(kind, text):
     sketch = Sketch("flowchart")
@@ -185,3 +185,29 @@ def test_real_flowcharts_have_no_joined_arrow_through_a_node(corpus):
         nodes = [part for part in parts if part.kind != "arrow"]
         for edge in (part for part in parts if part.kind == "arrow" and part.source and part.target):
             assert not any(enters(edge, node) for node in nodes), (document["id"], edge.id)
+
+
+def test_a_frame_holds_its_nodes_under_its_name_and_is_no_obstacle():
+    sketch = Sketch("flowchart")
+    frame = sketch.node("group", 0, 60, "Back end", size=(140, 200))
+    a, b, outside = (
+        sketch.node("process", 0, 0, "a long first step"),
+        sketch.node("database", 0, 120),
+        sketch.node("process", 300, 120),
+    )
+    arrow = sketch.arrow(b, outside, [(62, 120), (238, 120)])
+    parts = laid_out(sketch)
+    assert parts[a].frame is parts[b].frame is parts[frame] and parts[outside].frame is None
+    assert all(parts[frame].contains(corner) for name in (a, b) for corner in parts[name].rect.corners)
+    assert parts[frame].labels[0].rect.bottom <= parts[a].rect.top and len(parts[arrow].points) == 2
+
+
+def test_a_placed_node_stays_as_it_was_put_and_ink_lines_up_with_it():
+    sketch = Sketch("flowchart")
+    put, drawn = (
+        sketch.node("process", 0, 0, "quite a long label for it"),
+        sketch.node("process", 12, 100, size=(131, 46)),
+    )
+    sketch.document["symbols"][0]["placed"] = "p"
+    parts = laid_out(sketch)
+    assert parts[put].rect == pytest.approx(parts[put].drawn) and parts[drawn].centre.real == parts[put].centre.real

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from recognition import recognize
 from recognition.formats import ACCEPTED, export, read
 from recognition.ink.document import InkError
 from recognition.ink.geometry import bounds, points_of
@@ -20,7 +21,8 @@ from tests.domains import sketches
 DOCUMENT = {"domain": "flowchart", "id": "é", "strokes": [{"x": [0, 4.5], "y": [0, 9]}]}
 LINE = json.dumps(DOCUMENT, ensure_ascii=False)
 NOTEBOOK = b"""<?xml version="1.0"?><xournal><page height="100"><background type="pdf"/><layer>
-<stroke tool="pen">1 2 3.5 4</stroke><text>hi</text><stroke tool="highlighter">0 0 9 0</stroke></layer></page>
+<stroke tool="pen">1 2 3.5 4</stroke><text x="10" y="20" size="10">hi</text>
+<stroke tool="highlighter" color="#ffff007f" width="8.5">0 0 9 0</stroke></layer></page>
 <page height="100"><layer><stroke tool="pen">1,5 2 3 4</stroke></layer></page></xournal>"""
 
 
@@ -61,7 +63,6 @@ def test_json_as_it_is_really_saved(data, count):
     "data, cause",
     [
         *((picture(format), "photo") for format in ("JPEG", "PNG", "GIF", "BMP", "TIFF", "WEBP")),
-        (b"%PDF-1.7", "PDF"),
         (b" \n", "empty"),
         (b"x,y\n1,2\n", "not known"),
         (b'<svg xmlns="http://www.w3.org/2000/svg"/>', "SVG picture"),
@@ -103,11 +104,15 @@ def test_a_file_without_ink_is_told_what_is_accepted(data, cause):
         (("<ink " + " ".join(f'a{n}="ļ"' for n in range(201)) + "/>").encode("utf-16"), "limit is 200"),
         (b"<ink><trace>" + b"1 1," * (MAX_POINTS + 1) + b"</trace></ink>", "limit is 20,000"),
         (NOTEBOOK.replace(b"1 2 3.5 4", b"1 2 " * (MAX_POINTS + 1)), "limit is 20,000"),
-        (NOTEBOOK.replace(b"3.5 4", b"3.5"), "odd number"),
-        (NOTEBOOK.replace(b"3.5", b"nan"), "NaN"),
         (scene({"type": "freedraw", "points": [[0, 0]] * (MAX_POINTS + 1)}), "limit is 20,000"),
-        (scene({"type": "freedraw", "points": [[0]]}), "pairs of numbers"),
-        (scene({"type": "rectangle"}, {"type": "rectangle"}), "no pen strokes, only 2 rectangle elements"),
+        (scene({"type": "freedraw", "points": [[0]]}), "only 1 damaged stroke"),
+        (scene({"type": "image"}, {"type": "image"}), "no pen strokes, shapes or text, only 2 image elements"),
+        (b"%PDF-1.7", "PDF is damaged"),
+        (b"<mxfile><diagram>not base64</diagram></mxfile>", "damaged|cannot be unpacked"),
+        (
+            b'<ink><definitions><trace id="t">1 1</trace></definitions><traceView traceDataRef="t" to="0"/></ink>',
+            "from 1",
+        ),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -128,18 +133,36 @@ def test_a_notebook_s_pages_are_stacked_and_its_highlights_are_notes():
     (document,) = read(NOTEBOOK)
     assert [stroke["y"] for stroke in document["strokes"]] == [[2, 4], [0, 0], [122, 124]]
     assert document["strokes"][2]["x"] == [1.5, 3]
-    assert [(item["strokes"], item["kind"]) for item in document["corrections"]] == [(["1"], "other")]
-    assert document["left_out"] == ["1 typed text", "1 page background"]
+    assert document["strokes"][1]["pen"] == {"kind": "highlighter", "colour": "#ffff00", "width": 8.5}
+    assert [(item["text"], item["at"]) for item in document["corrections"]] == [("hi", [14.5, 26])]
+    assert document["left_out"] == ["1 page background"]
+
+
+@pytest.mark.parametrize("bad", [b"3.5", b"nan 4", b"-nan(ind) 4", b"1e999 4"])
+def test_a_bad_value_in_a_notebook_costs_only_its_point(bad):
+    (document,) = read(NOTEBOOK.replace(b"3.5 4", bad).replace(b'height="100"', b'height="nan"'))
+    assert [len(stroke["x"]) for stroke in document["strokes"]] == [1, 2, 2]
+    assert "1 damaged point" in document["left_out"]
+
+
+def test_a_bad_value_in_a_scene_costs_only_its_element():
+    line = {"type": "freedraw", "x": None, "points": [[0, 0], None, [5, 5]], "pressures": [1, None, None]}
+    box = {"type": "rectangle", "id": "r", "width": 90, "height": 40}
+    text = {"type": "text", "containerId": "r", "text": "a\0b\vc" + "d" * 2000}
+    (document,) = read(scene(None, line, box, text, {**box, "id": "bad", "x": "far"}, {"type": "arrow", "points": 3}))
+    assert document["strokes"] == [{"x": [0, 5], "y": [0, 5]}]
+    assert [(p["kind"], p["text"][:5], len(p["text"])) for p in document["placed"]] == [("process", "ab\ncd", 1000)]
+    assert document["left_out"][0] == "2 damaged shapes"
 
 
 def test_free_draw_is_placed_and_turned_and_the_rest_is_listed():
     line = {"type": "freedraw", "x": 100, "y": 50, "points": [[0, 0], [-20, 0]]}
     pressed = {**line, "pressures": [0.2, 0.7], "simulatePressure": False}
-    (document,) = read(scene(pressed, {**line, "angle": math.pi / 2}, {**line, "isDeleted": True}, {"type": "text"}))
+    (document,) = read(scene(pressed, {**line, "angle": math.pi / 2}, {**line, "isDeleted": True}, {"type": "image"}))
     plain, turned = document["strokes"]
     assert plain == {"x": [100, 80], "y": [50, 50], "pressure": [0.2, 0.7]}
     assert (turned["x"], turned["y"]) == (pytest.approx([90, 90]), pytest.approx([60, 40]))
-    assert document["left_out"] == ["1 text element"]
+    assert document["left_out"] == ["1 image element"]
 
 
 SAMPLES = [
@@ -149,10 +172,14 @@ SAMPLES = [
     zipped("content.xml", NOTEBOOK),
     scene({"type": "freedraw", "x": 1, "angle": 2, "points": [[0, 0], [3, 4]], "pressures": [1, 1]}),
     export(sketches.automaton().document, "inkml"),
+    export(sketches.flowchart().document, "drawio"),
+    export(sketches.automaton().document, "excalidraw"),
 ]
 
 
-@pytest.mark.parametrize("sample", SAMPLES, ids=["json", "xournal", "gzip", "zip", "excalidraw", "inkml"])
+@pytest.mark.parametrize(
+    "sample", SAMPLES, ids=["json", "xournal", "gzip", "zip", "excalidraw", "inkml", "drawio", "shapes"]
+)
 @given(
     share=st.floats(0, 1),
     cut=st.integers(0, 4),
@@ -198,3 +225,34 @@ def test_office_ink_fills_the_box_that_office_recorded_for_it(corpus):
     # The box is in the tablet's steps, of which this file has 3,972 to the inch across and 5,295 down.
     expected = (max(xs) - min(xs)) * 96 / 3972, (max(ys) - min(ys)) * 96 / 5295
     assert (right - left, bottom - top) == pytest.approx(expected, rel=0.03)
+
+
+def test_awkward_files_open(corpus):
+    def opened(name):
+        return read((corpus / "formats/awkward" / name).read_bytes())[0]
+
+    def extent(document):
+        return [len(stroke["x"]) for stroke in document["strokes"]], bounds(map(points_of, document["strokes"]))
+
+    assert extent(nan := opened("nan-stroke.xopp"))[0] == [5] and nan["left_out"] == ["1 damaged stroke"]
+    assert extent(opened("null-point.excalidraw"))[0] == [5, 5]
+    assert extent(opened("box.excalidraw.png")) == extent(opened("box.excalidraw.md")) == ([5], [10, 10, 130, 70])
+    assert extent(opened("view-range.inkml")) == ([3], [0, 0, 100, 50])
+    assert [node["text"] for node in recognize(opened("typed-labels.xopp"))["program"]["nodes"]] == ["Fetch", "Store"]
+    with pytest.raises(InkError, match=r"Rnote.*Export"):
+        opened("box.rnote")
+
+
+@pytest.mark.parametrize(
+    "views, xs",
+    [
+        ('<traceView traceDataRef="#a" to="2"/><traceView traceDataRef="#a" from="3"/>', [[1, 2], [3]]),
+        ('<traceView traceDataRef="#g" from="1:2" to="2:1"/>', [[2, 3], [4]]),
+        ('<traceView traceDataRef="#v" from="2"/>', [[6]]),
+        ('<traceGroup><traceView traceDataRef="#b"/></traceGroup><traceView traceDataRef="#b"/>', [[4, 5, 6]]),
+    ],
+)
+def test_an_inkml_view_shows_its_range(views, xs):
+    group = '<traceGroup id="g"><trace id="a">1 0,2 0,3 0</trace><trace id="b">4 0,5 0,6 0</trace></traceGroup>'
+    data = f'<ink><definitions>{group}<traceView id="v" traceDataRef="#b" from="2"/></definitions>{views}</ink>'
+    assert [stroke["x"] for stroke in read(data.encode())[0]["strokes"]] == xs

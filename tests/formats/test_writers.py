@@ -15,7 +15,7 @@ from PIL import Image
 from recognition.formats import export, picture
 from recognition.formats.latex import maths
 from recognition.formats.page import DOUBT
-from recognition.formats.svg import thumbnail
+from recognition.formats.thumbnail import thumbnail
 from recognition.ink.document import InkError
 from tests.conftest import require
 from tests.domains import sketches
@@ -210,6 +210,6 @@ def test_tikz_compiles_to_one_page_whatever_the_labels(tmp_path):
 
 @pytest.mark.parametrize("strokes", [[], [{"x": [3], "y": [3]}], [{"x": list(range(9000)), "y": [0, 900] * 4500}] * 40])
 def test_a_thumbnail_is_small_whatever_the_ink(strokes):
-    data = thumbnail(strokes)
+    data = thumbnail({"strokes": strokes})
     assert len(data) < 200_000
-    assert sum(path.get("d").count("M") for path in ElementTree.fromstring(data)) == len(strokes)
+    assert sum(path.get("d").count("M") for path in ElementTree.fromstring(data).iter(SVG + "path")) == len(strokes)

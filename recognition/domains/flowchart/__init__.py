@@ -8,18 +8,7 @@ from recognition.domains.tidy.parts import Style
 from recognition.domains.tidy.scene import scene_of
 from recognition.ink.document import Document, Scene
 
-STYLE = Style(
-    shapes={
-        "process": "box",
-        "decision": "diamond",
-        "data": "slanted",
-        "terminator": "stadium",
-        "connection": "circle",
-        **dict.fromkeys(("document", "database", "subroutine", "preparation", "group"), "box"),
-    },
-    arrows=("arrow",),
-    elbows=True,
-)
+STYLE = Style.of(KINDS, elbows=True)
 
 
 def draw(result: Document) -> Scene:

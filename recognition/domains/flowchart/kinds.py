@@ -1,34 +1,22 @@
 """The kinds of symbol in a flowchart."""
 
-from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-
+from recognition.domains import outlines
 from recognition.domains.base import Kind
-from recognition.ink.plane import Polyline, stretched
 
-
-def _polygon(*shares: complex) -> Callable[[complex], list[Polyline]]:
-    return lambda size: [stretched(np.array([*shares, shares[0]]), size).tolist()]
-
-
-def _stadium(size: complex) -> list[Polyline]:
-    radius = min(size.real, size.imag) / 2
-    half = radius * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 13))
-    ends = [size / 2 + way * (half + size.real / 2 - radius) for way in (1, -1)]
-    return [[*ends[0], *ends[1], ends[0][0]]]
-
+_step = partial(Kind, role="statement")
 
 KINDS = (
-    Kind("process", "Process", role="statement"),
-    Kind("decision", "Decision", tone="orange", role="statement", outline=_polygon(0.5, 1 + 0.5j, 0.5 + 1j, 0.5j)),
-    Kind("data", "Input or output", tone="purple", role="statement", outline=_polygon(0.15, 1, 0.85 + 1j, 1j)),
-    Kind("terminator", "Start or end", tone="green", role="statement", outline=_stadium),
-    Kind("connection", "Connector", tone="pink", role="statement", outline=_stadium, size=32 + 32j),
-    Kind("document", "Document", tone="purple", role="statement", seen_as="process"),
-    Kind("database", "Database", tone="teal", role="statement", seen_as="process"),
-    Kind("subroutine", "Call", role="statement", seen_as="process"),
-    Kind("preparation", "Counting loop", tone="orange", role="statement", seen_as="data"),
-    Kind("group", "Group", tone="slate", role="free", seen_as="process", size=320 + 200j),
+    _step("process", "Process"),
+    _step("decision", "Decision", tone="orange", outline=outlines.DIAMOND, size=128 + 80j),
+    _step("data", "Input or output", tone="purple", outline=outlines.PARALLELOGRAM),
+    _step("terminator", "Start or end", tone="green", outline=outlines.STADIUM, size=120 + 48j),
+    _step("connection", "Connector", tone="pink", outline=outlines.CIRCLE, size=32 + 32j),
+    _step("document", "Document", tone="purple", outline=outlines.SHEET, size=120 + 64j, seen_as="process"),
+    _step("database", "Database", tone="teal", outline=outlines.CYLINDER, size=96 + 80j, seen_as="process"),
+    _step("subroutine", "Call", outline=outlines.BARRED_BOX, seen_as="process"),
+    _step("preparation", "Counting loop", tone="orange", outline=outlines.HEXAGON, size=152 + 56j, seen_as="data"),
+    Kind("group", "Group", tone="slate", outline=outlines.FRAME, size=320 + 200j, role="free", seen_as="process"),
     Kind("arrow", "Arrow", "arrow", "slate", role="branch"),
 )

@@ -57,7 +57,7 @@ def _places(edge: Edge, label: Label, centred: bool) -> Iterator[complex]:
         side = -edge.bend
     elif not side:
         side = cross(heading, 0.3 - 1j)
-    if edge.kind == "initial_arrow":
+    if edge.sourceless:
         backwards = -point_along(edge.points, 0)[1]
         yield edge.points[0] + backwards * _reach(label, backwards)
     for shifts in ((0, 12, -12), (24, -24, 44, -44)):

@@ -139,7 +139,7 @@ def _follow(edge: Edge) -> None:
     """The ink's own course, smoothed, with its ends on their nodes."""
     source, target = edge.ends
     drawn, total = edge.drawn, length(edge.drawn)
-    if _is_straight(drawn) or (edge.kind == "initial_arrow" and total < 150):
+    if _is_straight(drawn) or (edge.sourceless and total < 150):
         heading = _snapped(drawn[-1] - drawn[0], 4, 14)
         size = max(abs(drawn[-1] - drawn[0]), 24)
         if target:

@@ -84,7 +84,7 @@ def _ports(plans: dict[Edge, list[Run]]) -> dict[tuple[Edge, int], float]:
     ports = {}
     for (node, heading), ends in sides.items():
         across = 1j if heading.real else 1 + 0j
-        half = _half_side(node, across)
+        half = node.outline.half_side(node.size, across)
         ends.sort(key=lambda item: item[0])
         middle = min(range(len(ends)), key=lambda index: abs(ends[index][0]))
         # Two arrows between the same nodes, drawn either side of the middle, stay either side of it.
@@ -103,17 +103,9 @@ def _ports(plans: dict[Edge, list[Run]]) -> dict[tuple[Edge, int], float]:
     return ports
 
 
-def _half_side(node: Node, across: complex) -> float:
-    """How far from the middle of a side an arrow may meet it."""
-    half = dot(node.size, across) / 2
-    if node.shape == "slanted" and across == 1:
-        half -= node.slant
-    return max(0.75 * half, half - 8) if node.shape in ("box", "slanted") else 0.7 * half
-
-
 def _beside(node: Node, run: Run, near_end: complex) -> bool:
     """Whether the run passes the node by, so that it needs one more elbow to meet it."""
-    slack = 0 if node.shape == "diamond" else 8
+    slack = 0 if node.outline.pointed else 8
     return abs(dot(near_end - node.drawn.centre, run.across)) > dot(node.drawn.size, run.across) / 2 + slack
 
 
@@ -158,7 +150,7 @@ def _elbow(runs: list[Run], source: Node, target: Node) -> list[Run]:
     for end, (node, other) in enumerate(((source, target), (target, source))):
         far = runs[1 - end]
         _clear(far, node, runs[end].heading * (1 - 2 * end), 0.75 * STUB)
-        if abs(far.offset - dot(other.centre, far.across)) > _half_side(other, far.across):
+        if abs(far.offset - dot(other.centre, far.across)) > other.outline.half_side(other.size, far.across):
             return [Run(far.heading, dot(source.centre, far.across), far.length)]
     return runs
 
@@ -167,14 +159,14 @@ def _straight(run: Run, source: Node, target: Node, first: float, last: float) -
     """One run if the sides of the nodes overlap, and otherwise a step halfway between them."""
     choices = [first, last]
     # The middle of a pointed or narrow node matters most.
-    if (target.shape == "diamond", -dot(target.size, run.across)) > (
-        source.shape == "diamond",
+    if (target.outline.pointed, -dot(target.size, run.across)) > (
+        source.outline.pointed,
         -dot(source.size, run.across),
     ):
         choices.reverse()
     for offset in (*choices, (first + last) / 2):
         if all(
-            abs(offset - dot(node.centre, run.across)) <= _half_side(node, run.across) + 1e-6
+            abs(offset - dot(node.centre, run.across)) <= node.outline.half_side(node.size, run.across) + 1e-6
             for node in (source, target)
         ):
             return [Run(run.heading, offset, run.length)]

@@ -5,10 +5,10 @@ import textwrap
 
 import numpy as np
 
-from recognition.domains.graph import box_of, labels_by_owner, text_of
+from recognition.domains.graph import box_of, labels_by_owner, pen_of, text_of
 from recognition.domains.tidy.captions import place_labels
 from recognition.domains.tidy.nodes import arrange, largest_font, wrapped
-from recognition.domains.tidy.parts import FONT, ROUND, Edge, Label, Layout, Node, Note, Style
+from recognition.domains.tidy.parts import FONT, Edge, Label, Layout, Node, Note, Style
 from recognition.domains.tidy.routes import route
 from recognition.domains.tidy.shafts import shaft_of
 from recognition.ink.boxes import Grid, Rect
@@ -34,38 +34,56 @@ def lay_out(document: Document, style: Style) -> Layout:
     nodes = {
         s["id"]: _node(layout, s, boxes[s["id"]], style)
         for s in symbols
-        if s["kind"] in style.shapes and s["id"] in boxes
+        if s["kind"] in style.outlines and s["id"] in boxes
     }
     edges = {
-        s["id"]: edge for s in symbols if s["kind"] in style.arrows and (edge := _edge(layout, document, s, nodes))
+        s["id"]: edge
+        for s in symbols
+        if s["kind"] in style.arrows and (edge := _edge(layout, document, s, nodes, style))
     }
     layout.nodes, layout.edges = list(nodes.values()), list(edges.values())
     for owner, owned in labels.items():
         for symbol in filter(text_of, owned):
             _add_label(layout, symbol, boxes.get(symbol["id"]), nodes.get(owner or "") or edges.get(owner or ""))
 
+    if any("pen" in stroke for stroke in document["strokes"]):
+        colours = {symbol["id"]: pen_of(document, symbol).get("colour") for symbol in symbols}
+        parts: list[Node | Edge | Label] = [*layout.nodes, *layout.edges, *layout.labels]
+        for part in parts:
+            part.colour = colours[part.id]
+
     arrange(layout.nodes, layout.edges)
     obstacles: Grid[Node] = Grid()
     for node in layout.nodes:
-        obstacles.add(node.rect, node)
+        if not node.outline.frame:
+            obstacles.add(node.rect, node)
     route(layout.edges, obstacles, style.elbows)
     place_labels(layout, obstacles, centred=not style.elbows)
 
     for symbol in symbols:
         if symbol["id"] not in nodes and symbol["id"] not in edges and not (symbol["kind"] == TEXT and text_of(symbol)):
             shift = nodes[symbol["owner"]].shift if symbol.get("owner") in nodes else 0
-            if lines := [[point + shift for point in simplify(line, 0.6)] for line in ink_of(layout, document, symbol)]:
-                layout.notes.append(Note(symbol["id"], lines))
+            layout.notes += _notes(layout, document, symbol, shift)
     return layout
 
 
-def ink_of(layout: Layout, document: Document, symbol: Symbol) -> list[Polyline]:
-    """Its own parts of shared strokes, and its other strokes whole."""
-    spans = symbol.get("spans", [])
+def _notes(layout: Layout, document: Document, symbol: Symbol, shift: complex) -> list[Note]:
+    notes: list[Note] = []
+    for index, line in _ink_of(layout, document, symbol):
+        pen = document["strokes"][index].get("pen", {})
+        if not notes or notes[-1].pen != pen:
+            notes.append(Note(symbol["id"], [], pen))
+        notes[-1].lines.append([point + shift for point in simplify(line, 0.6)])
+    return notes
+
+
+def _ink_of(layout: Layout, document: Document, symbol: Symbol) -> list[tuple[int, Polyline]]:
+    """Its own parts of shared strokes, and its other strokes whole, each with the stroke's index."""
+    spans, strokes = symbol.get("spans", []), document["strokes"]
     shared = {span["stroke"] for span in spans}
-    lines = [points_of(document["strokes"][index]) for index in symbol["strokes"] if index not in shared]
-    lines += [cut(points_of(document["strokes"][span["stroke"]]), span["start"], span["end"]) for span in spans]
-    return [_placed(layout, line) for line in lines]
+    lines = [(index, points_of(strokes[index])) for index in symbol["strokes"] if index not in shared]
+    lines += [(s["stroke"], cut(points_of(strokes[s["stroke"]]), s["start"], s["end"])) for s in spans]
+    return [(index, _placed(layout, line)) for index, line in lines]
 
 
 def _placed(layout: Layout, points: np.ndarray) -> Polyline:
@@ -82,12 +100,15 @@ def _frame(
         return Layout(0j, 1.0)
     whole = Rect.around([complex(*box[k : k + 2]) for box in boxes.values() for k in (0, 2)])
     sizes = {name: complex(abs(box[2] - box[0]), abs(box[3] - box[1])) for name, box in boxes.items()}
-    drawn = [(s["id"], style.shapes[s["kind"]]) for s in symbols if s["kind"] in style.shapes and sizes.get(s["id"])]
+    drawn = [
+        (s["id"], style.outlines[s["kind"]]) for s in symbols if s["kind"] in style.outlines and sizes.get(s["id"])
+    ]
+    drawn = [(name, outline) for name, outline in drawn if not outline.frame]
     if drawn:
         font = TYPE_SHARE * statistics.median(_short_side(sizes[name]) for name, _ in drawn)
         fits = sorted(
-            largest_font(shape, sizes[name], wrapped(text, shape, sizes[name], font))
-            for name, shape in drawn
+            largest_font(outline, sizes[name], wrapped(text, outline, sizes[name], font))
+            for name, outline in drawn
             if (text := "\n".join(filter(None, map(text_of, labels.get(name, [])))))
         )
         font = clamp(fits[len(fits) // 4], 0.65 * font, font) if fits else font
@@ -112,31 +133,32 @@ def _rect(layout: Layout, box: Box) -> Rect:
 
 
 def _node(layout: Layout, symbol: Symbol, box: Box, style: Style) -> Node:
-    shape, drawn = style.shapes[symbol["kind"]], _rect(layout, box)
+    outline, drawn = style.outlines[symbol["kind"]], _rect(layout, box)
     width, height = max(drawn.size.real, LEAST_SIDE), max(drawn.size.imag, LEAST_SIDE)
-    if shape in ROUND:
+    if outline.round:
         width = height = (width + height) / 2
-    return Node(symbol["id"], symbol["kind"], shape, drawn, drawn.centre, complex(width, height))
+    return Node(symbol["id"], symbol["kind"], outline, drawn, drawn.centre, complex(width, height), "placed" in symbol)
 
 
-def _edge(layout: Layout, document: Document, symbol: Symbol, nodes: dict[str, Node]) -> Edge | None:
+def _edge(layout: Layout, document: Document, symbol: Symbol, nodes: dict[str, Node], style: Style) -> Edge | None:
     source, target = nodes.get(symbol.get("source", "")), nodes.get(symbol.get("target", ""))
     if symbol.get("path"):
         drawn = _placed(layout, np.array(symbol["path"], dtype=float))
-    elif lines := ink_of(layout, document, symbol):
+    elif lines := [line for _, line in _ink_of(layout, document, symbol)]:
         drawn = shaft_of(lines, source.drawn if source else None, target.drawn if target else None)
     elif source and target:
         drawn = [source.centre, target.centre]
     else:
         return None
     drawn = simplify(drawn, 1.0)
-    return Edge(symbol["id"], symbol["kind"], source, target, drawn if len(drawn) > 1 else drawn * 2)
+    look = symbol.get("heads", 1), symbol.get("dashed", False), style.arrows[symbol["kind"]].sourceless
+    return Edge(symbol["id"], symbol["kind"], source, target, drawn if len(drawn) > 1 else drawn * 2, *look)
 
 
 def _add_label(layout: Layout, symbol: Symbol, box: Box | None, owner: Node | Edge | None) -> None:
     text = text_of(symbol)
     if isinstance(owner, Node):
-        lines = wrapped(text, owner.shape, owner.size, FONT)
+        lines = wrapped(text, owner.outline, owner.size, FONT)
     else:
         lines = [
             part

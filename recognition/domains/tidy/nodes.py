@@ -1,14 +1,14 @@
 """Sizing and lining up nodes, and setting their labels inside them."""
 
-import math
 import statistics
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from recognition.domains.tidy.parts import FONT, RING, ROUND, Edge, Node, Shape, text_size
-from recognition.ink.boxes import Grid
+from recognition.domains.outlines import Outline
+from recognition.domains.tidy.parts import FONT, Edge, Node, text_size
+from recognition.ink.boxes import Grid, Rect
 from recognition.ink.plane import clamp, dot
 
 ALIKE = 1.35
@@ -18,55 +18,74 @@ IN_LINE = 0.3
 """Centres line up if they differ by less than this share of the nodes' mean side."""
 GAP = 26.0
 """Pixels kept between neighbours for an arrow, where the ink left that much."""
+FRAME_MARGIN = 8.0
+"""Pixels between a frame and its label, and the least between it and its nodes."""
 _NEIGHBOURHOOD = 200.0
 _AXES = (1 + 0j, 1j)
 
 
-def largest_font(shape: Shape, size: complex, lines: list[str]) -> float:
+def largest_font(outline: Outline, size: complex, lines: list[str]) -> float:
     """At which the lines fit into such a node."""
-    needed = _needed(shape, size, lines)
+    needed = outline.holding(text_size(lines), size)
     return min(size.real / needed.real, size.imag / needed.imag)
 
 
-def _needed(shape: Shape, size: complex, lines: list[str]) -> complex:
-    """The least size of node that holds the lines, in ems. A diamond keeps the proportions of `size`."""
-    block = text_size(lines)
-    if shape in ROUND:
-        ring = 2 * RING / FONT if shape == "double_circle" else 0
-        return (math.hypot(block.real, block.imag - 0.3) + 0.5 + ring) * (1 + 1j)
-    if shape == "diamond":
-        aspect = min(max(size.real, 1e-12) / max(size.imag, 1e-12), 100)
-        width = block.real + 0.5 + block.imag * aspect
-        return complex(width, width / max(aspect, 0.01))
-    sides = {"box": 1.0, "slanted": 1.1 + 0.7 * block.imag, "stadium": 0.5 + 0.7 * block.imag}[shape]
-    return block + complex(sides, 0.6)
-
-
-def wrapped(text: str, shape: Shape, size: complex, font: float) -> list[str]:
+def wrapped(text: str, outline: Outline, size: complex, font: float) -> list[str]:
     """Long lines are broken at spaces, as little as lets them fit."""
     best = lines = text.split("\n")
     longest = max(map(len, lines))
     for parts in (2, 3, 4, 6, 9, 14):
-        if longest < 8 * parts or largest_font(shape, size, best) >= 0.8 * font:
+        if longest < 8 * parts or largest_font(outline, size, best) >= 0.8 * font:
             break
         width = longest // parts + 4
         broken = [part for line in lines for part in textwrap.wrap(line, width, break_long_words=False) or [""]]
-        if largest_font(shape, size, broken) > largest_font(shape, size, best):
+        if largest_font(outline, size, broken) > largest_font(outline, size, best):
             best = broken
     return best
 
 
 def arrange(nodes: list[Node], edges: list[Edge]) -> None:
     """Nodes stay near their ink, so that the tidy drawing can lie over it and stays calm while it grows."""
-    neighbours = list(_neighbours(nodes))
-    _match_sizes(nodes)
-    joined = [(edge.source, edge.target) for edge in edges if edge.source and edge.target]
-    for axis in _AXES:
-        _line_up(nodes, joined, neighbours, axis)
-    for first, second in neighbours:
-        _keep_apart(first, second)
+    frames = sorted((node for node in nodes if node.outline.frame), key=lambda frame: abs(frame.size))
+    plain = [node for node in nodes if not node.outline.frame]
+    drawn = [node for node in plain if not node.placed]
+    if drawn:
+        neighbours = list(_neighbours(plain))
+        _match_sizes(drawn)
+        joined = [
+            (a, b) for e in edges if (a := e.source) and (b := e.target) and not (a.outline.frame or b.outline.frame)
+        ]
+        for axis in _AXES:
+            _line_up(plain, joined, neighbours, axis)
+        for first, second in neighbours:
+            _keep_apart(first, second)
+    if frames:
+        _fill(frames, nodes)
     for node in nodes:
         _set_labels(node)
+
+
+def _fill(frames: list[Node], nodes: list[Node]) -> None:
+    """Gives each frame, the smallest first, the nodes that were drawn in it, and grows it round them."""
+    grid: Grid[Node] = Grid()
+    for node in nodes:
+        grid.add(node.drawn, node)
+    for frame in frames:
+        held = [
+            node
+            for node in grid.meeting(frame.drawn)
+            if not node.frame
+            and abs(node.drawn.size) < abs(frame.drawn.size)
+            and not frame.drawn.distance(node.drawn.centre)
+        ]
+        for node in held:
+            node.frame = frame
+        if not frame.placed:
+            corners = [corner for node in held for corner in node.rect.grown(FRAME_MARGIN).corners]
+            whole = Rect.around([*frame.rect.corners, *corners])
+            headroom = FONT * text_size(_lines(frame)).imag + FRAME_MARGIN if frame.labels else 0
+            rise = max([0, *(whole.top + headroom - corner.imag for corner in corners)])
+            frame.centre, frame.size = whole.centre - 0.5j * rise, whole.size + 1j * rise
 
 
 def _lines(node: Node) -> list[str]:
@@ -82,16 +101,16 @@ def _neighbours(nodes: list[Node]) -> Iterator[tuple[Node, Node]]:
 
 
 def _match_sizes(nodes: list[Node]) -> None:
-    alike: defaultdict[str, list[Node]] = defaultdict(list)
+    alike: defaultdict[Outline | None, list[Node]] = defaultdict(list)
     for node in nodes:
-        alike["circle" if node.shape in ROUND else node.shape].append(node)
-    for shape, group in alike.items():
-        least = [FONT * _needed(node.shape, node.size, _lines(node)) if node.labels else 0j for node in group]
+        alike[None if node.outline.round else node.outline].append(node)
+    for outline, group in alike.items():
+        least = [FONT * n.outline.holding(text_size(_lines(n)), n.size) if n.labels else 0j for n in group]
         widths, heights = (
             _matched(
                 [dot(node.size, axis) for node in group],
                 [dot(size, axis) for size in least],
-                ALIKE_ROUND if shape == "circle" else ALIKE,
+                ALIKE if outline else ALIKE_ROUND,
             )
             for axis in _AXES
         )
@@ -147,14 +166,14 @@ def _line_up(
                 large.low, large.high, large.sides = low, high, sides
                 rows.update(dict.fromkeys(small.nodes, large))
     for row in dict.fromkeys(rows.values()):
-        middle = statistics.median(place[node] for node in row.nodes)
-        for node in row.nodes:
+        middle = statistics.median(place[node] for node in [n for n in row.nodes if n.placed][:1] or row.nodes)
+        for node in (node for node in row.nodes if not node.placed):
             node.centre = complex(middle, node.centre.imag) if axis == 1 else complex(node.centre.real, middle)
 
 
 def _keep_apart(first: Node, second: Node) -> None:
     """Takes back growth that would crowd a neighbour. The label's type then gives way instead."""
-    round_pair = first.shape in ROUND and second.shape in ROUND
+    round_pair = first.outline.round and second.outline.round
     step, sizes = first.centre - second.centre, first.size + second.size
     if _gap(step, sizes, round_pair)[0] >= GAP:
         return
@@ -164,11 +183,11 @@ def _keep_apart(first: Node, second: Node) -> None:
         return
     now = _gap(step, sizes, True)[0] if round_pair else abs(dot(step, axis)) - dot(sizes, axis) / 2
     lacking = clamp(0.8 * before, 4, GAP) - now
-    spare = [max(dot(node.size - 0.8 * node.drawn.size, axis), 0) for node in (first, second)]
+    spare = [0 if node.placed else max(dot(node.size - 0.8 * node.drawn.size, axis), 0) for node in (first, second)]
     if lacking > 0 and sum(spare) > 0:
         for node, own in zip((first, second), spare, strict=True):
             loss = min(own * min(1, 2 * lacking / sum(spare)), 0.95 * dot(node.size, axis))
-            node.size -= loss * (1 + 1j if node.shape in ROUND else axis)
+            node.size -= loss * (1 + 1j if node.outline.round else axis)
 
 
 def _gap(step: complex, sizes: complex, round_pair: bool) -> tuple[float, complex]:
@@ -182,10 +201,14 @@ def _gap(step: complex, sizes: complex, round_pair: bool) -> tuple[float, comple
 def _set_labels(node: Node) -> None:
     if not node.labels:
         return
-    font = min(FONT, largest_font(node.shape, node.size, _lines(node)))
+    font = min(FONT, largest_font(node.outline, node.size, _lines(node)))
     # Rounding must not make one label a hair smaller than the rest.
     font = FONT if font > 0.97 * FONT else font
-    top = node.centre - 0.5j * font * text_size(_lines(node)).imag
+    block = font * text_size(_lines(node))
+    if node.outline.frame:
+        top = node.rect.corners[0] + block.real / 2 + FRAME_MARGIN * (1 + 0.5j)
+    else:
+        top = node.centre + node.outline.label_offset(node.size) - 0.5j * block.imag
     for label in node.labels:
         label.font = font
         label.centre = top + 0.5j * label.size.imag

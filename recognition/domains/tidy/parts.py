@@ -1,32 +1,33 @@
 """What a layout is made of."""
 
-import math
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
+from recognition.domains.base import Kind
+from recognition.domains.outlines import Outline
 from recognition.ink.boxes import Rect
 from recognition.ink.curves import spline
+from recognition.ink.document import Pen
 from recognition.ink.plane import Polyline, unit_vector
 
 FONT = 16.0
 """The size of type, to which a layout is scaled."""
 LEADING = 1.2
-RING = 4.5
-"""Between the two circles of a final state."""
-
-Shape = Literal["box", "diamond", "slanted", "stadium", "circle", "double_circle"]
-ROUND = ("circle", "double_circle")
 
 
 @dataclass(frozen=True)
 class Style:
     """How a domain is drawn. With `elbows`, arrows drawn along the axes are squared; without, they bend."""
 
-    shapes: Mapping[str, Shape]
-    arrows: tuple[str, ...]
+    outlines: Mapping[str, Outline]
+    arrows: Mapping[str, Kind]
     elbows: bool
+
+    @classmethod
+    def of(cls, kinds: Sequence[Kind], elbows: bool) -> "Style":
+        outlines = {k.name: k.outline for k in kinds if k.family == "node" and isinstance(k.outline, Outline)}
+        return cls(outlines, {kind.name: kind for kind in kinds if kind.family == "arrow"}, elbows)
 
 
 @dataclass(eq=False)
@@ -40,6 +41,7 @@ class Label:
     drawn: complex | None
     centre: complex = 0j
     font: float = FONT
+    colour: str | None = None
 
     @property
     def size(self) -> complex:
@@ -52,15 +54,19 @@ class Label:
 
 @dataclass(eq=False)
 class Node:
-    """`size` is width + i height, and `drawn` the box of its ink."""
+    """`size` is width + i height, and `drawn` the box of its ink. One that is `placed` is never moved or resized."""
 
     id: str
     kind: str
-    shape: Shape
+    outline: Outline
     drawn: Rect
     centre: complex
     size: complex
+    placed: bool = False
+    colour: str | None = None
     labels: list[Label] = field(default_factory=list)
+    frame: "Node | None" = None
+    """The smallest frame round it."""
 
     @property
     def rect(self) -> Rect:
@@ -70,27 +76,13 @@ class Node:
     def shift(self) -> complex:
         return self.centre - self.drawn.centre
 
-    @property
-    def slant(self) -> float:
-        """How far the top of a parallelogram lies to the right of its bottom."""
-        return min(0.35 * self.size.imag, 0.2 * self.size.real)
-
     def contains(self, point: complex, margin: float = 0) -> bool:
-        offset = point - self.centre
-        x, y, half_width, half_height = abs(offset.real), abs(offset.imag), self.size.real / 2, self.size.imag / 2
-        if self.shape == "diamond":
-            return x * half_height + y * half_width <= half_width * half_height + margin * abs(self.size) / 2
-        if self.shape == "slanted":
-            x, half_width = abs(offset.real + offset.imag * self.slant / self.size.imag), half_width - self.slant / 2
-        elif self.shape != "box":
-            radius = min(half_width, half_height)
-            return math.hypot(max(x - half_width + radius, 0), max(y - half_height + radius, 0)) <= radius + margin
-        return x <= half_width + margin and y <= half_height + margin
+        return self.outline.contains(point - self.centre, self.size, margin)
 
     def outline_at(self, direction: complex, start: complex | None = None) -> complex:
         """Where a ray from `start`, which is inside and by default the centre, leaves the node."""
         direction = unit_vector(direction)
-        if start is None and self.shape in ROUND:
+        if start is None and self.outline.round:
             return self.centre + direction * self.size.real / 2
         start = self.centre if start is None else start
         inside, outside = 0.0, abs(self.size)
@@ -104,12 +96,10 @@ class Node:
         offset = point - self.centre
         return complex(0.5 + offset.real / self.size.real, 0.5 + offset.imag / self.size.imag)
 
-    def polygon(self) -> Polyline:
-        """The corners of a shape that has straight sides."""
-        a, b, c, d = self.rect.corners
-        if self.shape == "diamond":
-            return [(a + b) / 2, (b + c) / 2, (c + d) / 2, (d + a) / 2]
-        return [a + self.slant, b, c - self.slant, d] if self.shape == "slanted" else [a, b, c, d]
+    def lines(self) -> list[Polyline]:
+        """Its boundary, and then any lines inside that."""
+        corner = self.centre - self.size / 2
+        return [[corner + point for point in line] for line in self.outline(self.size)]
 
 
 @dataclass(eq=False)
@@ -125,6 +115,11 @@ class Edge:
     source: Node | None
     target: Node | None
     drawn: Polyline
+    heads: int = 1
+    dashed: bool = False
+    sourceless: bool = False
+    """Whether its kind comes from nowhere."""
+    colour: str | None = None
     labels: list[Label] = field(default_factory=list)
     points: Polyline = field(default_factory=list)
     curve: Polyline = field(default_factory=list)
@@ -145,10 +140,12 @@ class Edge:
 
 @dataclass(eq=False)
 class Note:
-    """Ink that is shown as ink: `other`, or a label that is unread."""
+    """Ink that is shown as ink: `other`, or a label that is unread. A symbol has one for each of its pens."""
 
     id: str
     lines: list[Polyline]
+    pen: Pen
+    """Its width is in the ink's units."""
 
     def curves(self) -> list[Polyline]:
         """Béziers for each line. A dot has one of no length, so that it shows."""

@@ -59,7 +59,7 @@ def _direct(edge: Edge, elbows: bool) -> Polyline:
     """A course to use in place of the ink's."""
     source, target = edge.ends
     start, end = source.drawn.centre if source else edge.drawn[0], target.drawn.centre if target else edge.drawn[-1]
-    if source is target or (edge.kind == "initial_arrow" and target):
+    if source is target or (edge.sourceless and target):
         # Only its direction is of use, so it goes with its node.
         heading = unit_vector(edge.drawn[-1] - edge.drawn[0]) if source is None else 1j
         reach = abs(target.size) if target else 0

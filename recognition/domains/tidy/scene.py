@@ -3,8 +3,9 @@
 import math
 from typing import Literal
 
+from recognition.domains.graph import pen_of
 from recognition.domains.tidy.layout import lay_out
-from recognition.domains.tidy.parts import RING, Edge, Layout, Node, Style
+from recognition.domains.tidy.parts import Edge, Layout, Node, Style
 from recognition.ink.boxes import Rect
 from recognition.ink.document import OTHER, Caption, Document, Figure, Scene, Symbol
 from recognition.ink.plane import Polyline, length, point_along, unit_vector
@@ -54,24 +55,31 @@ def scene_of(layout: Layout) -> Scene:
     figures: list[Figure] = []
     extent: Polyline = []
 
-    def add(symbol: str, data: str, fill: Literal["none", "paper", "ink"] = "none") -> None:
-        figures.append({"symbol": symbol, "d": data, "fill": fill})
+    def add(part: Node | Edge, data: str, fill: Literal["none", "paper", "ink"] = "none") -> None:
+        figures.append({"symbol": part.id, "d": data, "fill": fill})
 
-    # Large nodes go first, so that a frame does not hide what it holds.
+    # Large nodes go first, so that none hides another.
     for node in sorted(layout.nodes, key=lambda node: -node.size.real * node.size.imag):
-        add(node.id, _outline(pen, node), "paper")
-        if node.shape == "double_circle":
-            add(node.id, pen.stadium(node.centre, node.size * max(0.6, 1 - 2 * RING / node.size.real)))
+        boundary, *inner = _outline(pen, node)
+        add(node, boundary, "none" if node.outline.frame else "paper")
+        if inner:
+            add(node, "".join(inner))
         extent += node.rect.corners[::2]
     for edge in layout.edges:
-        shaft, head = _arrow(edge)
-        add(edge.id, pen.line(shaft, "C" if edge.curve else "L"))
-        add(edge.id, pen.line(head) + "Z", "ink")
-        extent += edge.points + head
+        shaft, heads = _arrow(edge)
+        add(edge, pen.line(shaft, "C" if edge.curve else "L"))
+        if edge.dashed:
+            figures[-1]["dashed"] = True
+        for head in heads:
+            add(edge, pen.line(head) + "Z", "ink")
+            extent += head
+        extent += edge.points
     for note in layout.notes:
         chains = note.curves()
-        add(note.id, "".join(pen.line(chain, "C") for chain in chains))
-        extent += [point for chain in chains for point in chain]
+        figure: Figure = {"symbol": note.id, "d": "".join(pen.line(chain, "C") for chain in chains), "fill": "none"}
+        figures.append({**figure, "pen": note.pen} if note.pen else figure)
+        reach = Rect.around([point for chain in chains for point in chain])
+        extent += reach.grown(note.pen.get("width", 0) / 2 / layout.unit).corners[::2]
 
     captions = []
     for label in layout.labels:
@@ -93,25 +101,37 @@ def ink_scene(document: Document, symbols: list[Symbol] | None = None) -> Scene:
     """Notes, or else every stroke, as smoothed ink."""
     if symbols is None:
         symbols = [{"id": f"s{index}", "kind": OTHER, "strokes": [index]} for index in range(len(document["strokes"]))]
-    return scene_of(lay_out({"strokes": document["strokes"], "symbols": symbols}, Style({}, (), elbows=False)))
+    return scene_of(lay_out({"strokes": document["strokes"], "symbols": symbols}, Style.of((), elbows=False)))
 
 
-def _outline(pen: _Pen, node: Node) -> str:
-    if node.shape in ("box", "diamond", "slanted"):
-        return pen.line(node.polygon()) + "Z"
-    return pen.stadium(node.centre, node.size)
+def coloured(scene: Scene, document: Document) -> Scene:
+    """With each symbol in the colour of its ink. Only ink that is shown as ink keeps its width too."""
+    colours = {s["id"]: colour for s in document["symbols"] if (colour := pen_of(document, s).get("colour"))}
+    figures: list[Figure] = [
+        {"pen": {"colour": colours[f["symbol"]]}, **f} if f["symbol"] in colours else f for f in scene["figures"]
+    ]
+    captions: list[Caption] = [
+        {**c, "colour": colours[c["symbol"]]} if c["symbol"] in colours else c for c in scene["captions"]
+    ]
+    return {**scene, "figures": figures, "captions": captions}
 
 
-def _arrow(edge: Edge) -> tuple[Polyline, Polyline]:
-    """The shaft, which stops inside the head, and the head, whose stroked tip just touches the outline."""
-    backwards = edge.points[::-1]
-    size = min(HEAD_LENGTH, max(0.7 * length(backwards), 5))
-    behind = point_along(backwards, size)[0] if edge.curve else backwards[1]
-    heading = unit_vector(backwards[0] - behind)
-    tip = backwards[0] - heading * LINE_WIDTH
-    base, side = tip - heading * size, heading * 1j * HEAD_WIDTH / 2 * size / HEAD_LENGTH
-    if edge.curve:
-        shaft = [*edge.curve[:-1], tip - heading * 2]
-    else:
-        shaft = [*edge.points[:-1], backwards[0] - heading * min(size / 2, abs(backwards[0] - behind))]
-    return shaft, [tip, base + side, base - side]
+def _outline(pen: _Pen, node: Node) -> list[str]:
+    if stadiums := node.outline.stadiums(node.size):
+        return [pen.stadium(node.centre, size) for size in stadiums]
+    boundary, *inner = node.lines()
+    return [pen.line(boundary[:-1]) + "Z", *map(pen.line, inner)]
+
+
+def _arrow(edge: Edge) -> tuple[Polyline, list[Polyline]]:
+    """The shaft, which stops inside each head, and the heads, whose stroked tips just touch the outlines."""
+    shaft, heads = list(edge.curve or edge.points), []
+    size = min(HEAD_LENGTH, max(0.7 * length(edge.points) / max(edge.heads, 1), 5))
+    for end, inwards in ((-1, edge.points[::-1]), (0, edge.points))[: edge.heads]:
+        behind = point_along(inwards, size)[0] if edge.curve else inwards[1]
+        heading = unit_vector(inwards[0] - behind)
+        tip = inwards[0] - heading * LINE_WIDTH
+        base, side = tip - heading * size, heading * 1j * HEAD_WIDTH / 2 * size / HEAD_LENGTH
+        heads.append([tip, base + side, base - side])
+        shaft[end] = inwards[0] - heading * (LINE_WIDTH + 2 if edge.curve else min(size / 2, abs(inwards[0] - behind)))
+    return shaft, heads
