@@ -8,7 +8,8 @@ from itertools import pairwise
 from xml.etree.ElementTree import Element, SubElement
 
 from recognition.domains.circuit.logic.evaluation import stages, upstream
-from recognition.domains.circuit.netlist import FAMILY, INVERTING, Gate, identifiers, sound_circuit_of
+from recognition.domains.circuit.netlist import FAMILY, INVERTING, Gate
+from recognition.formats.netlists import identifiers, sound_circuit_of
 from recognition.formats.xmlio import serialise
 from recognition.ink.document import Document, InkError
 

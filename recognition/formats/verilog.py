@@ -3,7 +3,8 @@
 import re
 
 from recognition.domains.circuit.logic.evaluation import stages, upstream
-from recognition.domains.circuit.netlist import BUBBLE, identifiers, sound_circuit_of
+from recognition.domains.circuit.netlist import BUBBLE
+from recognition.formats.netlists import identifiers, sound_circuit_of
 from recognition.ink.document import Document
 
 MODULE = "sketch"

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from recognition import recognize
-from recognition.domains.circuit.components.identify import Identity
+from recognition import recognize, run
+from recognition.domains.circuit.components.identify import identify
 from recognition.domains.circuit.trace import blocks
 from tests.circuits.bench import Bench
 
@@ -13,21 +13,14 @@ BOX = [0, 160, 160 + 200j, 200j, 0]
 
 @pytest.fixture
 def sightings(monkeypatch):
-    """Every component is an AND of its leads on the left, and keeps the labels in it."""
+    """What the tracer reports."""
     seen = []
 
-    def identify(sighting, sketch):
+    def spy(sighting, sketch):
         seen.append(sighting)
-        drives = [lead.side == "right" for lead in sighting.leads]
+        return identify(sighting, sketch)
 
-        def gates(nets, new_net):
-            inputs = [net for net, lead in zip(nets, sighting.leads, strict=True) if lead.side == "left"]
-            outputs = [net for net, out in zip(nets, drives, strict=True) if out]
-            return [{"symbol": sighting.symbol["id"], "kind": "and", "inputs": inputs, "output": n} for n in outputs]
-
-        return Identity(drives, gates, [lead.label["id"] for lead in sighting.leads if lead.label_inside])
-
-    monkeypatch.setattr(blocks, "identify", identify)
+    monkeypatch.setattr(blocks, "identify", spy)
     return seen
 
 
@@ -63,7 +56,7 @@ def test_a_box_is_reported_with_its_leads_wedge_bubble_labels_and_overbar(sighti
 
 def test_a_components_leads_are_traced_to_their_names(sightings):
     result = flip_flop([], "wire").result()
-    assert result["logic"] == {"inputs": ["a", "clk"], "outputs": {"x": "0001", "y": "0001"}}
+    assert run(result, {"ticks": [{"a": 1}, {"a": 0}]})["outputs"] == [{"x": 1, "y": 0}, {"x": 0, "y": 1}]
 
 
 def test_a_triangle_with_a_wire_on_its_side_is_reported_with_three_leads(sightings):

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from recognition.domains.circuit.components.outlines import sampled
+from recognition.domains.circuit.components.curves import sampled
 from recognition.ink.plane import spaced
 from recognition.training.compose import circuit, synthetic
 from tests.circuits.bench import Bench, interpreted

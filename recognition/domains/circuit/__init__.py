@@ -5,26 +5,28 @@
 """
 
 from recognition.domains.base import Json, Kind, Meaning, Notation
+from recognition.domains.circuit.components.catalogue import BLOCK, COMPONENTS, component_kind, gate_kind
+from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.draw.scene import draw
 from recognition.domains.circuit.logic import running
 from recognition.domains.circuit.meaning import interpret, same
-from recognition.domains.circuit.netlist import BUBBLE, GATES, PIN, WIRE
+from recognition.domains.circuit.netlist import BUBBLE, DRAWN_GATES, PIN, WIRE
 from recognition.domains.diagrams import run_in
 from recognition.ink.document import Document
 
 __all__ = ["NOTATION", "run"]
 
-_TONES = {"nand": "teal", "or": "orange", "nor": "pink", "xor": "purple", "xnor": "purple", "not": "pink"}
+_GATES = {kind.name: kind for f in FAMILIES.values() for kind in (gate_kind(f, False), gate_kind(f, True))}
 
 NOTATION = Notation(
     name="circuit",
     title="Circuit",
     table=(
-        *(Kind(name, name.upper(), tone=_TONES.get(name, "blue"), size=64 + 56j) for name in GATES),
+        *(_GATES[name] for name in DRAWN_GATES),
         Kind(BUBBLE, "Bubble", tone="pink", size=12 + 12j),
         Kind(PIN, "Port", tone="teal", size=32 + 32j, role="port"),
-        Kind("block", "Unknown block", tone="slate", size=80 + 96j),
-        Kind("multiplexer", "Multiplexer", tone="teal", size=48 + 96j),
+        Kind(BLOCK, "Block", tone="slate", size=80 + 96j),
+        *map(component_kind, COMPONENTS.values()),
         Kind(WIRE, "Wire", "wire", "slate"),
     ),
     meanings={"logic": Meaning("logic", "Logic circuit", interpret, same=same, run=running.run, panel="circuit")},

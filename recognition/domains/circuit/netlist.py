@@ -1,26 +1,26 @@
-"""The shape of `result["circuit"]`, and what each kind of gate computes. Places are in the ink's coordinates."""
+"""The shape of `result["circuit"]`. Places are in the ink's coordinates."""
 
-import re
 from typing import Literal, NotRequired, TypedDict, cast
 
-from recognition.ink.document import XY, Document, InkError, Meant
+from recognition.domains.circuit.components.catalogue import BLOCK, COMPONENTS
+from recognition.domains.circuit.components.outlines import FAMILIES
+from recognition.ink.document import XY, Box, InkError, Meant
 
 GATES = ("and", "or", "not", "nand", "nor", "xor", "xnor")
-BUBBLE, PIN, WIRE = "bubble", "pin", "wire"
+"""Those that the network learns."""
+BUFFER, BUBBLE, PIN, WIRE = "buffer", "bubble", "pin", "wire"
+DRAWN_GATES = (*GATES, BUFFER)
+BLOCKS = (BLOCK, *COMPONENTS)
+STORES = ("flip_flop", "latch")
+"""The two entries of `gates` that remember. Every flip-flop and latch is built round one."""
+CLOCK = "clock"
+"""The net of a clock that has no wire."""
 
-Family = Literal["and", "or", "xor", "not"]
-FAMILY: dict[str, Family] = {
-    "and": "and",
-    "nand": "and",
-    "or": "or",
-    "nor": "or",
-    "xor": "xor",
-    "xnor": "xor",
-    "not": "not",
-    BUBBLE: "not",
-}
+FAMILY = {kind: name for name, family in FAMILIES.items() for kind in family.kinds} | {BUBBLE: "not"}
 """The outline a kind is drawn with, which is also what it computes before any inversion."""
-INVERTING = frozenset({"nand", "nor", "xnor", "not", BUBBLE})
+INVERTING = frozenset({family.kinds[1] for family in FAMILIES.values()} | {BUBBLE})
+
+Side = Literal["left", "top", "right", "bottom"]
 
 
 class Port(TypedDict):
@@ -52,6 +52,65 @@ class Gate(TypedDict):
     """Along and across the direction it faces."""
     on: NotRequired[str]
     """The gate that a bubble touches."""
+    inner: NotRequired[bool]
+    """Whether it is only a part of the block with this `symbol`."""
+    pins: NotRequired[list[str]]
+    """What each input of a store is for."""
+
+
+class BlockLead(TypedDict):
+    """A wire at a block. `along` runs from 0 to 1 on its side, rightwards or downwards."""
+
+    net: str
+    side: Side
+    along: float
+    at: XY
+    pin: str | None
+    output: bool
+    inverted: bool
+    bubble: bool
+    """Whether one is drawn. That of Q̄ inverts nothing."""
+    wedge: bool
+    label: str
+    """What is written at it, inside the block."""
+    name: str
+    """What is written on its wire."""
+    picked: bool
+    """Whether the user said which pin it is."""
+
+
+class Choice(TypedDict):
+    pin: str
+    output: bool
+
+
+class Block(TypedDict):
+    """A component with named pins. Its `kind` is "block" if it is unknown or stands for another `circuit`."""
+
+    symbol: str
+    kind: str
+    leads: list[BlockLead]
+    choices: list[Choice]
+    """The pins that a lead may be."""
+    captions: list[str]
+    """What is written on it, with each other reading. Any may be the name of a circuit."""
+    labels: list[str]
+    """The symbols that are written in it."""
+    fault: str | None
+    """Why it cannot work."""
+    box: NotRequired[Box]
+    """None is given for a block inside another circuit's block."""
+    facing: NotRequired[Side]
+    circuit: NotRequired[str]
+    """The id of the diagram that it stands for."""
+
+
+class Memory(TypedDict):
+    """A flip-flop or a latch, and the net that holds its bit."""
+
+    name: str
+    net: str
+    symbol: str
 
 
 class Joint(TypedDict):
@@ -98,6 +157,14 @@ class Circuit(TypedDict):
     inputs: list[Port]
     outputs: list[Output]
     gates: list[Gate]
+    blocks: list[Block]
+    spoiled: list[str]
+    """The nets that a problem of the wiring is on."""
+    memory: NotRequired[list[Memory]]
+    clock: NotRequired[str | None]
+    """The name of the input that is the clock."""
+    idle: NotRequired[dict[str, int]]
+    """The inputs that set or reset, each with the level at which it does nothing."""
     nets: list[Net]
     names: list[Name]
     absorbed: list[str]
@@ -112,29 +179,3 @@ def circuit_of(result: Meant) -> Circuit:
     if "circuit" not in result:
         raise InkError("This drawing is not a recognised circuit.")
     return cast(Circuit, result["circuit"])
-
-
-def sound_circuit_of(result: Document) -> Circuit:
-    """The circuit, for an export that would be wrong if any of it were."""
-    circuit = circuit_of(result)
-    if any(port["held"] for port in circuit["outputs"]) or (not circuit["outputs"] and result.get("problems")):
-        causes = list(dict.fromkeys(problem["message"] for problem in result.get("problems", [])))
-        raise InkError(" ".join(["The circuit cannot be exported until its problems are fixed.", *causes[:3]]))
-    if not circuit["outputs"]:
-        raise InkError("The circuit has no output to export.")
-    return circuit
-
-
-def identifiers(names: list[str], reserved: set[str]) -> list[str]:
-    """Distinct ASCII identifiers for other programs, as like the names as may be: Q' becomes Q_n."""
-    taken = set(reserved)
-    found: list[str] = []
-    for name in names:
-        plain = re.sub(r"\W+", "_", re.sub("['’′]", "_n", name), flags=re.ASCII).strip("_")
-        stem = unique = plain if plain[:1].isalpha() else f"p{plain}"
-        number = len(found)
-        while unique in taken:
-            unique = f"{stem}_" if unique == stem else f"{stem}_{(number := number + 1)}"
-        taken.add(unique)
-        found.append(unique)
-    return found

@@ -1,10 +1,13 @@
 """Straightens the drawn wires and attaches their ends, keeping the route that each one took."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
 
+from recognition.domains.circuit.draw.boxes import BoxStamp
+from recognition.domains.circuit.draw.separating import Course, Crowd, separate
 from recognition.domains.circuit.draw.stamps import Stamp
 from recognition.domains.circuit.netlist import Circuit, Net
 from recognition.ink.plane import simplify, unit_vector
@@ -14,6 +17,10 @@ WOBBLE = 0.17
 SNAP = 0.2
 SLANT = 0.6
 """A run whose slope is below this was meant to be level."""
+SHALLOW = 0.13
+"""The same for a net that would otherwise run along another, as in a shallow X."""
+
+Stamps = Mapping[str, Stamp | BoxStamp]
 
 
 @dataclass
@@ -30,14 +37,14 @@ def _level(step: complex) -> bool:
     return abs(step.real) >= abs(step.imag)
 
 
-def _squared(points: list[complex], unit: float) -> list[complex]:
+def _squared(points: list[complex], slant: float, unit: float) -> list[complex]:
     """The path as level and upright runs in turn, but for long slants, which stay."""
     runs: list[list[complex]] = []
     kinds: list[bool | None] = []
     for start, stop in pairwise(points):
         step = stop - start
         short, long = sorted([abs(step.real), abs(step.imag)])
-        kind = None if short > SLANT * long and long > 1.2 * unit else _level(step)
+        kind = None if short > slant * long and long > 1.2 * unit else _level(step)
         if runs and kind is not None and kind == kinds[-1] and (step / unit_vector(start - runs[-1][0])).real > 0:
             runs[-1].append(stop)
         else:
@@ -87,17 +94,20 @@ def _nearest(place: complex, path: list[complex]) -> tuple[complex, complex]:
     return min(found, key=lambda item: abs(item[0] - place))
 
 
-def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: dict[str, Stamp], unit: float) -> None:
+def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: Stamps, unit: float) -> None:
     for wire, path in zip(net["wires"], paths, strict=True):
         fixed = False
         # A tip is one point, while a gate's back takes a wire at any height, so tips go first.
         for side, joint in sorted(enumerate(wire["ends"]), key=lambda end: not end[1] or end[1]["to"] != "output"):
-            if joint is None or joint["to"] not in ("input", "output"):
+            if joint is None or joint["to"] not in ("input", "output") or joint["symbol"] not in stamps:
                 continue
             if not side:
                 path.reverse()
             stamp = stamps[joint["symbol"]]
-            if joint["to"] == "output":
+            if isinstance(stamp, BoxStamp):
+                if terminal := stamp.terminal(net["id"], path[-1]):
+                    _reach(path, *terminal, fixed, unit)
+            elif joint["to"] == "output":
                 _reach(path, stamp.tip, -stamp.facing, fixed, unit)
             else:
                 drawn = complex(*wire["path"][-side])
@@ -177,35 +187,52 @@ def _branches(place: complex, paths: list[list[complex]], unit: float) -> int:
     return len(found)
 
 
-def route(circuit: Circuit, stamps: dict[str, Stamp]) -> Routes:
+def _course(net: Net, stamps: Stamps, slant: float, unit: float) -> Course:
+    course = Course(net["id"])
+    lines = [np.array([complex(*point) for point in wire["path"]]) for wire in net["wires"]]
+    paths = [_distinct(_squared(simplify(line, WOBBLE * unit), slant, unit), unit) for line in lines]
+    _line_up(net, paths, unit)
+    _attach_to_gates(net, paths, stamps, unit)
+    paths = [_distinct(path, unit) for path in paths]
+    meetings = _attach_to_wires(net, paths, unit)
+    for wire, path in zip(net["wires"], paths, strict=True):
+        for side, joint in enumerate(wire["ends"]):
+            if joint and joint["to"] != "wire":
+                course.fixed.append(path[-side])
+            if joint and joint["to"] in ("pin", "name"):
+                course.ports.append((joint["symbol"], path[-side], unit_vector(path[-side] - path[1 - 3 * side])))
+    symbols = [wire["symbol"] for wire in net["wires"]]
+    for join in net["joins"]:
+        first, second = join["wires"]
+        there = _nearest(_nearest(complex(*join["at"]), paths[first])[0], paths[second])[0]
+        here = _nearest(there, paths[first])[0]
+        if abs(here - there) > 0.01 * unit:
+            course.lines.append((symbols[first], [here, there]))
+        meetings.append((first, second, there))
+    course.lines += zip(symbols, paths, strict=True)
+    # Wires that meet in one place are taken together: three ends make a junction, though no two of them do.
+    together: dict[tuple[int, int], tuple[complex, set[int]]] = {}
+    for first, second, place in meetings:
+        cell = round(place.real / unit * 8), round(place.imag / unit * 8)
+        together.setdefault(cell, (place, set()))[1].update((first, second))
+    for place, wires in together.values():
+        if _branches(place, [paths[index] for index in wires], unit) > 2:
+            course.dots.append((symbols[min(wires)], place))
+    return course
+
+
+def route(circuit: Circuit, stamps: Stamps) -> Routes:
     routes, unit = Routes(), circuit["unit"]
-    for net in circuit["nets"]:
-        lines = [np.array([complex(*point) for point in wire["path"]]) for wire in net["wires"]]
-        paths = [_distinct(_squared(simplify(line, WOBBLE * unit), unit), unit) for line in lines]
-        _line_up(net, paths, unit)
-        _attach_to_gates(net, paths, stamps, unit)
-        paths = [_distinct(path, unit) for path in paths]
-        meetings = _attach_to_wires(net, paths, unit)
-        for wire, path in zip(net["wires"], paths, strict=True):
-            for side, joint in enumerate(wire["ends"]):
-                if joint and joint["to"] in ("pin", "name"):
-                    heading = unit_vector(path[-side] - path[1 - 3 * side])
-                    routes.ports.setdefault(joint["symbol"], []).append((path[-side], heading))
-        symbols = [wire["symbol"] for wire in net["wires"]]
-        for join in net["joins"]:
-            first, second = join["wires"]
-            there = _nearest(_nearest(complex(*join["at"]), paths[first])[0], paths[second])[0]
-            here = _nearest(there, paths[first])[0]
-            if abs(here - there) > 0.01 * unit:
-                routes.lines.append((symbols[first], net["id"], [here, there]))
-            meetings.append((first, second, there))
-        routes.lines += [(symbol, net["id"], path) for symbol, path in zip(symbols, paths, strict=True)]
-        # Wires that meet in one place are taken together: three ends make a junction, though no two of them do.
-        together: dict[tuple[int, int], tuple[complex, set[int]]] = {}
-        for first, second, place in meetings:
-            cell = round(place.real / unit * 8), round(place.imag / unit * 8)
-            together.setdefault(cell, (place, set()))[1].update((first, second))
-        for place, wires in together.values():
-            if _branches(place, [paths[index] for index in wires], unit) > 2:
-                routes.dots.append((symbols[min(wires)], net["id"], place))
+    nets = [net for net in circuit["nets"] if net["wires"]]
+    courses = [_course(net, stamps, SLANT, unit) for net in nets]
+    crowd = Crowd(courses, unit)
+    for index, overlap in enumerate([crowd.overlap(course) for course in courses]):
+        if overlap and crowd.overlap(slanted := _course(nets[index], stamps, SHALLOW, unit)) < overlap / 2:
+            courses[index] = slanted
+            crowd.replace(slanted)
+    for course in separate(courses, crowd):
+        routes.lines += [(symbol, course.net, line) for symbol, line in course.lines]
+        routes.dots += [(symbol, course.net, place) for symbol, place in course.dots]
+        for symbol, end, heading in course.ports:
+            routes.ports.setdefault(symbol, []).append((end, heading))
     return routes

@@ -4,7 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from recognition.domains.circuit.components import outlines
+from recognition.domains.circuit.components.curves import CIRCLE, Curve, hollow
+from recognition.domains.circuit.components.outlines import FAMILIES
+from recognition.domains.circuit.draw.boxes import BoxStamp, boxes_of
 from recognition.domains.circuit.draw.routing import Routes, route
 from recognition.domains.circuit.draw.stamps import Stamp, stamps_of
 from recognition.domains.circuit.netlist import PIN, circuit_of
@@ -28,12 +30,12 @@ class _Canvas:
     def polyline(self, points: list[complex]) -> str:
         return self.path("M", points[0]) + "".join(self.path("L", point) for point in points[1:] or points)
 
-    def curves(self, curves: list[outlines.Curve], origin: complex, along: complex, across: complex) -> str:
+    def curves(self, curves: list[Curve], origin: complex, along: complex, across: complex) -> str:
         placed = [[origin + p.real * along + p.imag * across for p in curve] for curve in curves]
         return self.path("M", placed[0][0]) + "".join(self.path("C", *curve[1:]) for curve in placed)
 
     def circle(self, centre: complex, radius: float) -> str:
-        return self.curves(outlines.CIRCLE, centre, radius, radius * 1j) + "Z"
+        return self.curves(CIRCLE, centre, radius, radius * 1j) + "Z"
 
     def add(self, symbol: str, d: str, fill: Literal["none", "paper", "ink"] = "none", net: str | None = None) -> None:
         figure: Figure = {"symbol": symbol, "d": d, "fill": fill}
@@ -44,14 +46,14 @@ class _Canvas:
 
 def draw(result: Document) -> Scene:
     circuit = circuit_of(result)
-    canvas, stamps = _Canvas(circuit["unit"]), stamps_of(circuit)
+    canvas, stamps, boxes = _Canvas(circuit["unit"]), stamps_of(circuit), boxes_of(circuit)
     symbols = result.get("symbols", [])
     pins = {
         s["id"]: bounding_corners(np.concatenate(ink))
         for s in symbols
         if s["kind"] == PIN and (ink := ink_of(result, s))
     }
-    routes = route(circuit, stamps)
+    routes = route(circuit, {**stamps, **boxes})
     drawn_pins = dict(pins)
     for symbol, (low, high) in drawn_pins.items():
         centre = _beyond(routes, symbol, (low + high) / 2, (high - low) / 2)
@@ -59,13 +61,17 @@ def draw(result: Document) -> Scene:
     _draw_wires(canvas, routes)
     for stamp in stamps.values():
         _draw_gate(canvas, stamp)
+    titles = [caption for box in boxes.values() for caption in _draw_box(canvas, box)]
     net_of = {symbol: port["net"] for port in (*circuit["inputs"], *circuit["outputs"]) for symbol in port["symbols"]}
     for symbol, (low, high) in pins.items():
         outline = [low, complex(high.real, low.imag), high, complex(low.real, high.imag)]
         canvas.add(symbol, canvas.polyline(outline) + "Z", "paper", net_of.get(symbol))
 
-    captions = _captions(result, routes, drawn_pins, canvas)
-    shown = {*stamps, *pins, *(caption["symbol"] for caption in captions)}
+    # A known block writes its own names, in place of those that were written in it.
+    rewritten = {label for box in boxes.values() for label in box.block["labels"] if box.component}
+    written = [symbol for symbol in symbols if symbol["id"] not in rewritten]
+    captions = _captions({**result, "symbols": written}, routes, drawn_pins, canvas) + titles
+    shown = {*stamps, *boxes, *pins, *rewritten, *(caption["symbol"] for caption in captions)}
     shown |= {symbol for net in circuit["nets"] for symbol in net["symbols"]} | set(circuit["absorbed"])
     for other in symbols:
         if other["id"] not in shown:
@@ -95,12 +101,22 @@ def _draw_wires(canvas: _Canvas, routes: Routes) -> None:
 def _draw_gate(canvas: _Canvas, stamp: Stamp) -> None:
     if stamp.length:
         frame = stamp.origin, stamp.length * stamp.facing, stamp.width * stamp.facing * 1j
-        canvas.add(stamp.symbol, canvas.curves(outlines.BODIES[stamp.family], *frame) + "Z", "paper")
-        if stamp.family == "xor":
-            canvas.add(stamp.symbol, canvas.curves([outlines.XOR_BACK], *frame))
+        family = FAMILIES[stamp.family]
+        canvas.add(stamp.symbol, canvas.curves(family.body, *frame) + "Z", "paper")
+        if family.gap:
+            canvas.add(stamp.symbol, canvas.curves([hollow(family.depth, -family.gap)], *frame))
     if stamp.radius:
         centre = stamp.origin + (stamp.length + stamp.radius) * stamp.facing
         canvas.add(stamp.symbol, canvas.circle(centre, stamp.radius), "paper")
+
+
+def _draw_box(canvas: _Canvas, box: BoxStamp) -> list[Caption]:
+    canvas.add(box.symbol, canvas.polyline(box.outline) + "Z", "paper")
+    for wedge in box.wedges():
+        canvas.add(box.symbol, canvas.polyline(wedge))
+    for centre in box.bubbles():
+        canvas.add(box.symbol, canvas.circle(centre, box.radius), "paper")
+    return [{"symbol": box.symbol, "text": text, "x": at.real, "y": at.imag, "size": n} for text, at, n in box.texts()]
 
 
 def _label_box(symbol: Symbol, ink: list[Line]) -> tuple[complex, complex] | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from recognition.domains.circuit.components import outlines
+from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY, INVERTING, Circuit, Gate
 from recognition.ink.plane import unit_vector
 
@@ -34,7 +34,7 @@ class Stamp:
             return self.origin
         across = min(max(((near - self.origin) / self.facing).imag / self.width, -0.42), 0.42)
         return (
-            self.origin + complex(outlines.back(self.family, across) * self.length, across * self.width) * self.facing
+            self.origin + complex(FAMILIES[self.family].back(across) * self.length, across * self.width) * self.facing
         )
 
 
@@ -46,7 +46,7 @@ def _stamp(gate: Gate, unit: float) -> Stamp:
         return Stamp(gate["symbol"], family, centre - radius * facing, facing, 0, 0, radius)
     length, width = max(length, 0.1 * unit), max(width, 0.1 * unit)
     radius = min(BUBBLE_RADIUS * unit, length / 7) * (gate["kind"] in INVERTING)
-    behind = outlines.XOR_GAP * (family == "xor")
+    behind = FAMILIES[family].gap
     # Standard proportions, as far as they fit in the room that the sketch took.
     body = min((length - 2 * radius) / (1 + behind), width * (1.0 if family == "not" else 1.25))
     width = min(width, body * (1.15 if family == "not" else 1.7))
@@ -59,7 +59,7 @@ def stamps_of(circuit: Circuit) -> dict[str, Stamp]:
     drawn = [gate for gate in circuit["gates"] if "at" in gate]
     stamps = {gate["symbol"]: _stamp(gate, circuit["unit"]) for gate in drawn}
     for gate in drawn:
-        if "on" in gate:
+        if gate.get("on") in stamps:
             bubble, host = stamps[gate["symbol"]], stamps[gate["on"]]
             if ((complex(*gate["at"]) - host.origin) / host.facing).real > 0.6 * host.length:
                 bubble.origin = host.tip

@@ -1,6 +1,5 @@
 """What a netlist computes: its order of evaluation, truth tables and formulas."""
 
-import operator
 from collections.abc import Iterable
 from functools import reduce
 
@@ -8,18 +7,20 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from recognition.domains.circuit.netlist import FAMILY, INVERTING, Circuit, Gate
+from recognition.domains.circuit.components.outlines import FAMILIES
+from recognition.domains.circuit.netlist import FAMILY, INVERTING, STORES, Circuit, Gate
 
 MOST_TABLE_INPUTS = 12
 LONGEST_FORMULA = 600
 """A formula can double in length with each gate, so longer ones are not written out."""
 
-_OPERATORS = {"and": operator.and_, "or": operator.or_, "xor": operator.xor, "not": operator.or_}
-_SIGNS = {"and": " · ", "or": " + ", "xor": " ⊕ "}
+
+def without_stores(gates: Iterable[Gate]) -> list[Gate]:
+    return [gate for gate in gates if gate["kind"] not in STORES]
 
 
 def in_order(gates: list[Gate]) -> list[Gate]:
-    """The gates that no loop feeds, each after those that drive it."""
+    """The gates that no loop or store feeds, each after those that drive it."""
     return [group[0] for group in _sorted([[gate] for gate in gates], loops_pass=False)]
 
 
@@ -44,6 +45,7 @@ def _sorted(groups: list[list[Gate]], loops_pass: bool) -> list[list[Gate]]:
             if source != index or not loops_pass:
                 waiting[index] += 1
                 readers[source].append(index)
+        waiting[index] += not loops_pass and group[0]["kind"] in STORES
     ready = [index for index, count in enumerate(waiting) if not count]
     for index in ready:
         for reader in readers[index]:
@@ -90,7 +92,7 @@ def evaluate(circuit: Circuit, given: dict[str, int], ones: int) -> dict[str, in
     values = given | {net["id"]: ones * net["constant"] for net in circuit["nets"] if "constant" in net}
     for gate in in_order(circuit["gates"]):
         if gate["inputs"] and all(net in values for net in gate["inputs"]):
-            value = reduce(_OPERATORS[FAMILY[gate["kind"]]], (values[net] for net in gate["inputs"]))
+            value = reduce(FAMILIES[FAMILY[gate["kind"]]].combine, (values[net] for net in gate["inputs"]))
             values[gate["output"]] = value ^ ones if gate["kind"] in INVERTING else value
     return values
 
@@ -117,7 +119,7 @@ def formulas(circuit: Circuit) -> dict[str, str]:
             text, outermost = operands[0]
         else:
             bare = ("", family, "and")
-            text = _SIGNS[family].join(text if inner in bare else f"({text})" for text, inner in operands)
+            text = FAMILIES[family].sign.join(text if inner in bare else f"({text})" for text, inner in operands)
             outermost = family
         if gate["kind"] in INVERTING:
             text, outermost = f"¬({text})" if outermost else f"¬{text}", ""

@@ -6,10 +6,12 @@ Tightest first: NOT, then AND and NAND (also written as `ab`), XOR and XNOR, OR 
 import re
 from dataclasses import dataclass
 
+from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.ink.document import InkError
 
 LONGEST = 2000
 DEEPEST = 40
+LONGEST_NAME = 100
 
 _SPELLINGS = {
     "and": "and && & * · ⋅ . ∧ ×",
@@ -26,8 +28,10 @@ _SPELLINGS = {
     "1": "1 true",
 }
 _MEANING = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
+_LEFT = re.compile(
+    r"(?P<not>[!~¬/]|not\s)?\s*(?P<name>\w[\w ]*?)\s*(?P<primes>['’′`\u0304\u0305]*)\s*(\([\w, ]*\))?\s*:?", re.IGNORECASE
+)
 _LEVELS = (("or", "nor"), ("xor", "xnor"), ("and", "nand"))
-_SIGNS = {"and": " · ", "or": " + ", "xor": " ⊕ "}
 
 
 @dataclass(frozen=True)
@@ -46,9 +50,7 @@ class Term:
             return inputs[self.name] if self.operator == "name" else ones * int(self.operator)
         value, *others = (term.column(inputs, ones) for term in self.operands)
         for other in others:
-            value = (
-                value & other if self.operator == "and" else value | other if self.operator == "or" else value ^ other
-            )
+            value = FAMILIES[self.operator].combine(value, other)
         return value ^ ones if self.operator == "not" else value
 
     def __str__(self) -> str:
@@ -56,7 +58,7 @@ class Term:
             return self.name or self.operator
         bare = ("not",) if self.operator == "not" else ("not", "and", self.operator)
         texts = [f"({term})" if term.operands and term.operator not in bare else str(term) for term in self.operands]
-        return f"¬{texts[0]}" if self.operator == "not" else _SIGNS[self.operator].join(texts)
+        return f"¬{texts[0]}" if self.operator == "not" else FAMILIES[self.operator].sign.join(texts)
 
 
 def _split(word: str, known: dict[str, str]) -> list[str] | None:
@@ -154,3 +156,15 @@ def parse(text: str, inputs: list[str]) -> Term:
     if parser.tokens:
         raise InkError("The formula closes a bracket that was never opened.")
     return term
+
+
+def sides(text: str) -> tuple[str, str]:
+    """The output's name before "=", if there is one, and the formula. `Y(A, B)` is Y, and `not Y` is Y'."""
+    left, equals, right = text.partition("=")
+    if not equals:
+        return "", text
+    found = _LEFT.fullmatch(left.strip()) if len(left) <= LONGEST_NAME else None
+    if not found:
+        raise InkError("Only an output's name may stand before “=”.")
+    inverse = (bool(found["not"]) + len(found["primes"])) % 2
+    return found["name"] + "'" * inverse, right

@@ -89,13 +89,3 @@ def has_side_lead(triangle: Part, ends: Line, headings: Line) -> bool:
         return False
     outline = Outline([triangle.ink])
     return any(abs(outline.outside(place)) < ON_THE_SLANT for place in ends[middling].tolist())
-
-
-def triangle_identity(part: Part, sketch: Document, unit: float) -> Identity:
-    """That of a triangle that was traced as a gate, with one lead in and one out."""
-
-    def lead(place: complex, outwards: complex) -> Lead:
-        return Lead(max(OUTWARDS, key=lambda side: (outwards / OUTWARDS[side]).real), 0.5, place * unit)
-
-    leads = [lead(part.centre + part.rear * part.facing, -part.facing), lead(part.tip, part.facing)]
-    return identify(Sighting(part.symbol, [part.ink * unit], leads, [], facing=part.facing), sketch)

@@ -3,9 +3,9 @@
 from collections import deque
 from typing import Literal
 
-from recognition.domains.circuit.components.identify import Identity
+from recognition.domains.circuit import netlist
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Joint, Net, Wire
-from recognition.domains.circuit.trace.blocks import Block, triangle_identity
+from recognition.domains.circuit.trace.blocks import Block
 from recognition.domains.circuit.trace.candidates import Link
 from recognition.domains.circuit.trace.gate_kinds import weigh_wires
 from recognition.domains.circuit.trace.groups import Clash, Contact, Tracing
@@ -22,6 +22,7 @@ class Wiring:
     def __init__(self, tracing: Tracing) -> None:
         self.tracing, self.layout = tracing, tracing.layout
         self.gates: list[Gate] = []
+        self.blocks: list[netlist.Block] = []
         self.nets: dict[str, Net] = {}
         self.problems: list[Problem] = []
         self.spoiled: set[str] = set()
@@ -146,12 +147,7 @@ class Wiring:
             before = self.new_net(bubble.symbol["id"])
             self._gate(bubble, [before], output, on=part)
             output = before
-        unsaid = part.kind == "not" and not part.symbol.get("corrected") and not part.own_bubble
-        if len(inputs) == 1 and (part.kind == "buffer" or (unsaid and bare_triangle(part))):
-            identity = triangle_identity(part, self.layout.sketch, self.layout.frame.unit)
-            self._add_identity(symbol, part.centre, identity, [*inputs, output])
-        else:
-            self._gate(part, inputs, output)
+        self._gate(part, inputs, output)
 
     def _add_block(self, first: int, block: Block) -> None:
         nets = []
@@ -161,17 +157,12 @@ class Wiring:
                 self.feeds.append((nets[-1], terminal, contacts[0]))
             else:
                 nets.append(self.net(len(self.layout.pieces) + index))
-        self._add_identity(block.symbol["id"], block.centre, block.identity, nets)
-
-    def _add_identity(self, symbol: str, centre: complex, identity: Identity, nets: list[str]) -> None:
-        gates = identity.gates(nets, lambda: self.new_net(symbol))
-        driven = [net for net, drives in zip(nets, identity.drives, strict=True) if drives]
-        self.gates += gates
-        self.driven.update(driven)
+        identity = block.identity
+        block.symbol["kind"] = identity.kind
+        self.blocks.append(identity.block(nets))
+        self.driven.update(net for net, drives in zip(nets, identity.drives, strict=True) if drives)
         self.doubts += identity.doubts
         self.questions += identity.questions
-        for message in identity.problems:
-            self.report(message, [symbol], centre, *driven)
 
     def _real(self, part: Part, contacts: list[Contact]) -> list[Contact]:
         """Without the slips of the pen and the wires gone over twice, as long as the gate has enough."""
@@ -218,9 +209,8 @@ class Wiring:
             if tag.end is not None and (tag.pin or tag.name)
         }
         joints |= {end: self._joint(link, rank) for end, link in self.tracing.taken.items() if end < 2 * len(nets)}
-        drawn = {gate["symbol"] for gate in self.gates if "at" in gate}
         for end, joint in joints.items():
-            if end < 2 * len(nets) and (joint["to"] not in ("input", "output") or joint["symbol"] in drawn):
+            if end < 2 * len(nets):
                 nets[end // 2]["wires"][rank[end // 2]]["ends"][end % 2] = joint
         for first, second, place in self.tracing.joins:
             if max(first, second) < len(nets):
