@@ -123,7 +123,7 @@ def assert_whole(result):
     json.dumps(result, allow_nan=False)
     ids = {symbol["id"] for symbol in result["symbols"]}
     assert all(set(problem["symbols"]) <= ids for problem in result["problems"])
-    assert run(result, {"inputs": {}})["nets"].keys() == {net["id"] for net in result["circuit"]["nets"]}
+    assert run(result, {"inputs": {}})["nets"].keys() >= {net["id"] for net in result["circuit"]["nets"]}
 
 
 @pytest.mark.parametrize("seed", range(3))

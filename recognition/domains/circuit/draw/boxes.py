@@ -80,7 +80,9 @@ class BoxStamp:
             return []
         leads = self.block["leads"]
         busiest = max([sum(lead["side"] == side for lead in leads) for side in OUTWARDS]) + 1
-        size = min(PIN_TYPE * self.short * (1 + 3 * self.taper), 0.8 * max(self.box.size.real, self.box.size.imag) / busiest)
+        size = min(
+            PIN_TYPE * self.short * (1 + 3 * self.taper), 0.8 * max(self.box.size.real, self.box.size.imag) / busiest
+        )
         found: list[Text] = []
         for lead in leads:
             terminal, outwards = self.component.by_name.get(lead["pin"] or ""), OUTWARDS[lead["side"]]

@@ -29,7 +29,8 @@ _SPELLINGS = {
 }
 _MEANING = {spelling: meaning for meaning, spellings in _SPELLINGS.items() for spelling in spellings.split(" ")}
 _LEFT = re.compile(
-    r"(?P<not>[!~¬/]|not\s)?\s*(?P<name>\w[\w ]*?)\s*(?P<primes>['’′`\u0304\u0305]*)\s*(\([\w, ]*\))?\s*:?", re.IGNORECASE
+    r"(?P<not>[!~¬/]|not\s)?\s*(?P<name>\w[\w ]*?)\s*(?P<primes>['’′`\u0304\u0305]*)\s*(\([\w, ]*\))?\s*:?",
+    re.IGNORECASE,
 )
 _LEVELS = (("or", "nor"), ("xor", "xnor"), ("and", "nand"))
 

@@ -66,7 +66,9 @@ def _simulate(circuit: Circuit, levels: dict[str, int], state: Values) -> Json:
 def _tick(circuit: Circuit, request: Json) -> Json:
     ticks, traced, clock = request["ticks"], bool(request.get("trace")), circuit.get("clock")
     if not isinstance(ticks, list) or len(ticks) > (MOST_TRACED_TICKS if traced else MOST_TICKS):
-        raise InkError(f'"ticks" must be a list of at most {MOST_TICKS:,} sets of inputs, or {MOST_TRACED_TICKS} with "trace".')
+        raise InkError(
+            f'"ticks" must be a list of at most {MOST_TICKS:,} sets of inputs, or {MOST_TRACED_TICKS} with "trace".'
+        )
     rows = [_levels(circuit, row, "Each tick") for row in ticks]
     if any(clock in row for row in rows):
         raise InkError(f"{clock} is the clock, so a tick does not list it.")
@@ -128,7 +130,9 @@ def _compare(circuit: Circuit, text: object, output: object) -> Json:
     if port["held"]:
         raise InkError(f"{port['name']} cannot be compared until the problems marked on the drawing are fixed.")
     if port["feedback"]:
-        raise InkError(f"{port['name']} depends on a feedback loop or a flip-flop, so no formula of the inputs describes it.")
+        raise InkError(
+            f"{port['name']} depends on a feedback loop or a flip-flop, so no formula of the inputs describes it."
+        )
     term = formula.parse(right, [other["name"] for other in circuit["inputs"]])
     term = formula.Term("not", (term,)) if inverse else term
 

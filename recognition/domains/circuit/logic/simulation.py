@@ -5,7 +5,7 @@ acts on what it saw; the bits that change start the next wave, which is how a ri
 would settle by their delays ends unknown, with a reason, and never on a guess.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from recognition.domains.circuit.logic.evaluation import downstream, upstream, without_stores

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from recognition.domains.circuit.components.identify import Identity, Lead, Sighting, identify
+from recognition.domains.circuit.components.identify import Identity, Lead, identify
 from recognition.domains.circuit.trace.leads import OUTWARDS, Inked, Outline, Surroundings, sight
 from recognition.domains.circuit.trace.parts import INLET, OUTLET, Part
 from recognition.domains.circuit.trace.pieces import Piece

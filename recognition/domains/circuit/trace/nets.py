@@ -9,7 +9,7 @@ from recognition.domains.circuit.trace.blocks import Block
 from recognition.domains.circuit.trace.candidates import Link
 from recognition.domains.circuit.trace.gate_kinds import weigh_wires
 from recognition.domains.circuit.trace.groups import Clash, Contact, Tracing
-from recognition.domains.circuit.trace.parts import INLET, OUTLET, Part, bare_triangle
+from recognition.domains.circuit.trace.parts import INLET, OUTLET, Part
 from recognition.ink.document import Problem, Question
 from recognition.ink.plane import simplify
 
