@@ -5,6 +5,8 @@ A line's output does not depend on its neighbours.
 """
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,10 +14,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recognition.ink.networks import read_network
+from recognition.text.alphabet import ALPHABET, FIRST_ALPHABET
 from recognition.text.trace import STEP, Trace
 
-ALPHABET = "".join(map(chr, range(32, 127))) + "ελ"
-"""Class 0 is CTC's blank, and class k + 1 is ALPHABET[k]."""
 NETWORK_FILE = "text.safetensors"
 STRIDE = 4
 """Samples in one frame of output."""
@@ -23,6 +25,8 @@ GAP = 2
 """Empty frames after each line: as far as a convolution reaches."""
 FEATURES = 10
 HEAD_WIDTH = 32
+UNLEARNT = -6.0
+"""Nats below the average character for one that the stored weights never met."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +117,7 @@ class TextNetwork(nn.Module):
 
     def __init__(self, width: int = 128, depth: int = 6, dropout: float = 0.0) -> None:
         super().__init__()
-        self.config = {"width": width, "depth": depth}
+        self.config: dict[str, Any] = {"width": width, "depth": depth, "alphabet": ALPHABET}
         self.stem = nn.Sequential(nn.Linear(3 * STRIDE * FEATURES, 2 * width), nn.SiLU(), nn.Linear(2 * width, width))
         self.blocks = nn.ModuleList()
         for level in range(depth):
@@ -138,3 +142,15 @@ class TextNetwork(nn.Module):
         for block in self.blocks:
             frames = frames + self.dropout(block(frames, bias if isinstance(block, Attention) else present))
         return self.head(frames).float().log_softmax(-1).flatten(0, 1)
+
+
+def load_network(path: Path, dropout: float = 0.0) -> TextNetwork:
+    """Outputs are matched by character, so weights trained on another alphabet load, and can be trained on."""
+    state, config = read_network(path)
+    stored = {character: row for row, character in enumerate(config.pop("alphabet", FIRST_ALPHABET), 1)}
+    rows = [0, *(stored.get(character, -1) for character in ALPHABET)]
+    for name, handicap in (("head.1.weight", 0.0), ("head.1.bias", UNLEARNT)):
+        state[name] = torch.cat([state[name], state[name][1:].mean(0, keepdim=True) + handicap])[rows]
+    network = TextNetwork(**config, dropout=dropout)
+    network.load_state_dict(state)
+    return network

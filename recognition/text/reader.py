@@ -10,13 +10,12 @@ from recognition.domains.base import Role
 from recognition.ink.cache import Cache, digest
 from recognition.ink.document import Reading
 from recognition.ink.geometry import Points
-from recognition.ink.networks import read_network
 from recognition.ink.validate import MAX_TEXT
 from recognition.text.agreement import agree
 from recognition.text.confidence import label_readings, line_readings
 from recognition.text.fractions import in_line
 from recognition.text.layout import split_lines
-from recognition.text.network import GAP, NETWORK_FILE, STRIDE, TextNetwork, frames_of, pack
+from recognition.text.network import GAP, NETWORK_FILE, STRIDE, TextNetwork, frames_of, load_network, pack
 from recognition.text.priors import PRIORS
 from recognition.text.search import Guess, Lattice, lattice_of, search
 from recognition.text.trace import Trace, trace
@@ -36,10 +35,7 @@ class Reader:
 
     @classmethod
     def load(cls, folder: Path, device: str = "cpu") -> "Reader":
-        state, config = read_network(folder / NETWORK_FILE)
-        network = TextNetwork(**config)
-        network.load_state_dict(state)
-        return cls(network, Words(read_levels(folder / WORDS_FILE)), device)
+        return cls(load_network(folder / NETWORK_FILE), Words(read_levels(folder / WORDS_FILE)), device)
 
     def read(self, labels: list[list[Points]], roles: list[Role], cache: Cache) -> list[list[Reading]]:
         """Each label's readings, best first. There is always one, and lines are joined by "\\n".

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from recognition.text.network import ALPHABET
+from recognition.text.alphabet import ALPHABET
 from recognition.text.priors import LETTERS, Prior, typeset
 from recognition.text.words import Words
 

@@ -85,7 +85,7 @@ def _strokes(job: Job, bar: tqdm) -> None:
 
 
 def _text(job: Job, bar: tqdm) -> None:
-    documents = job.documents or _from_corpus("handwriting/words", "handwriting/characters")
+    documents = job.documents or _from_corpus(*text.CORPUS)
     if not any(symbol.get("text") for document in documents for symbol in document.get("symbols", [])):
         raise InkError('No symbol in the data has a "text".')
     text.train(

@@ -19,6 +19,7 @@ def vary(strokes: list[Points], rng: random.Random, amount: float = 1.0) -> list
     if rng.random() < 0.08:
         late = strokes.pop(rng.randrange(len(strokes)))
         strokes.insert(rng.choice([len(strokes), rng.randint(0, len(strokes))]), late)
+    strokes = _slips(strokes, rng)
     tilt, slant, width = rng.gauss(0, 0.07 * amount), rng.gauss(0, 0.2 * amount), math.exp(rng.gauss(0, 0.17 * amount))
     cos, sin = math.cos(tilt), math.sin(tilt)
     matrix = np.array([[width * cos, width * sin], [slant * cos - sin, slant * sin + cos]])
@@ -27,6 +28,33 @@ def vary(strokes: list[Points], rng: random.Random, amount: float = 1.0) -> list
     if chance < 0.12:
         return thinned(strokes, rng)
     return with_mouse(strokes, rng) if chance < 0.2 else strokes
+
+
+def _slips(strokes: list[Points], rng: random.Random) -> list[Points]:
+    """What people do at a board and not on a form: go over a stroke again, drag or skip the pen, miss the place."""
+    chance, place = rng.random() / min(0.5 + len(strokes) / 8, 1.6), rng.randrange(len(strokes))
+    stroke = strokes[place]
+    if chance > 0.4 or len(stroke) < 4:
+        return strokes
+    height = _height(strokes)
+    if chance < 0.09:
+        run = strokes[place : place + rng.choice([1, 1, 2])]
+        if rng.random() < 0.4 or np.ptp(stroke[:, 0]) > height:
+            first = rng.randrange(len(stroke) - 2)
+            run = [stroke[first : first + rng.randint(3, 25)]]
+        size = min(float(np.ptp(run[0], axis=0).max()), height)
+        shift, stretch = np.array([[rng.gauss(0, 0.045 * size), rng.gauss(1, 0.06)] for _ in "xy"]).T
+        again = [((each - each.mean(axis=0)) * stretch + each.mean(axis=0) + shift) for each in run]
+        at = rng.choice([place + len(run), place + len(run), len(strokes)])
+        return strokes[:at] + [each[:: rng.choice([1, 1, -1])] for each in again] + strokes[at:]
+    if chance < 0.15:
+        cut = rng.randrange(1, len(stroke) - 2)
+        return [*strokes[:place], stroke[: cut + 1], stroke[cut + rng.choice([0, 1]) :], *strokes[place + 1 :]]
+    if chance < 0.21 and place and np.hypot(*(stroke[0] - strokes[place - 1][-1])) < 0.6 * height:
+        return [*strokes[: place - 1], np.vstack([strokes[place - 1], stroke]), *strokes[place + 1 :]]
+    if chance < 0.225:  # the pen touches down before it starts
+        return [*strokes[:place], stroke[:1] + rng.gauss(0, 0.02 * height), *strokes[place:]]
+    return [each + (rng.gauss(0, 0.025 * height), rng.gauss(0, 0.025 * height)) for each in strokes]
 
 
 def _height(strokes: list[Points]) -> float:

@@ -7,18 +7,18 @@ import torch
 from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
-from recognition.text.network import ALPHABET, GAP, frames_of, pack
+from recognition.text.alphabet import ALPHABET
+from recognition.text.network import GAP, frames_of, pack
 from recognition.text.trace import trace
 from recognition.training.text.augment import vary
 from recognition.training.text.compose import Line, compose
-from recognition.training.text.generated import SPELLINGS
 from recognition.training.text.hands import Hands
 from recognition.training.text.strings import Strings
 
-ROW_FRAMES = 112
-"""Room for about 20 characters. Attention is local, so longer lines are read as well."""
-WORDS, CHARACTERS = 0.21, 0.62
-"""Shares of real words and of single characters. The other lines are composed."""
+ROW_FRAMES = 136
+"""Room for about 24 characters. Attention is local, so longer lines are read as well."""
+WORDS, FORMULAS, CHARACTERS = 0.29, 0.055, 0.37
+"""Shares of real words, real formulas and single characters. The other lines are composed."""
 CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}
 
 Batch = dict[str, Tensor]
@@ -27,9 +27,8 @@ Batch = dict[str, Tensor]
 class Batches(IterableDataset[Batch]):
     def __init__(self, hands: Hands, rows: int, seed: int) -> None:
         self.hands, self.rows, self.seed = hands, rows, seed
-        self.singles = [character for character in hands.characters if character not in SPELLINGS]
         # Between the corpus's own frequencies and equal ones, so that rare signs are learnt too.
-        self.singles = [c for c in self.singles for _ in range(round(len(hands.characters[c]) ** 0.9))]
+        self.singles = [c for c in hands.characters for _ in range(round(len(hands.characters[c]) ** 0.9))]
 
     def __iter__(self) -> Iterator[Batch]:
         worker = get_worker_info()
@@ -38,32 +37,39 @@ class Batches(IterableDataset[Batch]):
         while True:
             yield self._batch(strings, rng)
 
-    def _line(self, strings: Strings, rng: random.Random) -> Line:
+    def _line(self, strings: Strings, rng: random.Random) -> tuple[Line, bool]:
+        """A line, and whether its text leaves out the spaces that its ink may have, as a formula's does."""
         chance = rng.random()
         if chance < WORDS and self.hands.words:
             piece = rng.choice(self.hands.words)
-        elif chance < WORDS + CHARACTERS:
+        elif chance < WORDS + FORMULAS and self.hands.formulas:
+            piece = rng.choice(self.hands.formulas)
+            return (piece.text, piece.strokes), " " not in piece.text
+        elif chance < WORDS + FORMULAS + CHARACTERS:
             piece, _ = rng.choice(self.hands.characters[rng.choice(self.singles)])
         else:
-            return compose(strings.any(), self.hands, rng)
-        return piece.text, piece.strokes
+            return compose(strings.any(), self.hands, rng), False
+        return (piece.text, piece.strokes), False
 
     def _batch(self, strings: Strings, rng: random.Random) -> Batch:
         texts, paths, room = [], [], self.rows * ROW_FRAMES
+        unspaced = [False]  # by owner, of which 0 is padding
         while room > 0:
-            text, strokes = self._line(strings, rng)
+            (text, strokes), loose = self._line(strings, rng)
             if text and strokes:
                 # A lone character has no neighbours to show the slant and width that tell / from 1, and 0 from O.
                 path = trace(vary(strokes, rng, amount=0.5 if len(text) == 1 else 1.0))
                 if len(text) <= frames_of(path) <= ROW_FRAMES:
                     texts.append(text)
                     paths.append(path)
+                    unspaced.append(loose)
                     room -= frames_of(path) + GAP
         packed = pack(paths, ROW_FRAMES, self.rows)
         texts = [text if length else "" for text, length in zip(texts, packed.lengths, strict=True)]
         return {
             "paths": torch.from_numpy(packed.paths),
             "owners": torch.from_numpy(packed.owners),
+            "unspaced": torch.tensor(unspaced),
             "starts": torch.tensor(packed.starts),
             "targets": torch.tensor([CLASSES[character] for text in texts for character in text]),
             "frame_counts": torch.tensor(packed.lengths).clamp(min=1),

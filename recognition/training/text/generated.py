@@ -1,36 +1,102 @@
-"""Generated strokes for the signs that the corpus lacks. Each is about 1 high, with y pointing down."""
+"""Strokes for the signs that the corpus lacks or has few of: made of real characters, or else generated.
+
+A generated sign is about 1 high, with y pointing down.
+"""
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.interpolate import CubicSpline
+from scipy.ndimage import gaussian_filter1d
 
 from recognition.ink.geometry import Points
+from recognition.text.alphabet import ACUTE, CEDILLA, CIRCUMFLEX, DIAERESIS, GRAVE
 
-SPELLINGS = {"≤": "<=", "≥": ">=", "≠": "!=", "←": "<-", "×": "*"}
-"""These signs are read as programmers type them."""
-GENERATED = "ελ" + "".join(SPELLINGS)
+GENERATED = "ελ≤≥≠←→×⊔□∈∅Δ√¬⊕¿"
+Real = Callable[[str], list[Points] | None]
+"""Gives a real example of one of the characters, if there is one."""
+
+_MIRRORED = {"ε": ("3", (-1, 1)), "←": ("→", (-1, 1)), "¿": ("?", (-1, -1)), "≥": ("≤", (-1, 1)), "≤": ("≥", (-1, 1))}
+_OVERLAID = {"∅": ("0Oo", "/", 1.35), "⊕": ("Oo", "+", 0.85), "≠": ("=", "/", 1.3), "∈": ("cC", "-", 0.8)}
+"""A character, one that is written over it, and the second's size against the first's."""
+_OUTLINES = {
+    "⊔": ["0,0 0,1 1.4,1 1.4,0"] * 4 + ["0,0 0,1 1.3,1|1.3,0 1.3,1", "0,0 0,1|0,1 1.3,1|1.3,0 1.3,1"],
+    "□": [
+        "0,0 0,1 1,1 1,0 0,0",
+        "0,0 0,1|0,0 1,0 1,1 0,1",
+        "0,0 0,1 1,1|0,0 1,0 1,1",
+        "0,0 0,1|0,0 1,0 1,1|0,1 1,1",
+        "0,0 0,1 0,0 1,0 1,1 0,1",
+        "0,0 1,0 1,1 0,1 0,0",
+    ],
+    "Δ": [
+        "0.45,0 0,1 0.9,1 0.45,0",
+        "0,1 0.45,0 0.9,1 0,1",
+        "0.45,0 0,1 0.45,0 0.9,1 0,1",
+        "0.45,0 0,1|0.45,0 0.9,1 0,1",
+        "0.45,0 0,1 0.9,1|0.45,0 0.9,1",
+        "0,1 0.45,0 0.9,1|0,1 0.9,1",
+        "0.45,0 0,1|0.45,0 0.9,1|0,1 0.9,1",
+    ],
+    "¬": ["0,0 1.6,0 1.6,1"],
+    "√": ["0,0.55 0.2,1 0.45,0 0.9,0", "-0.12,0.6 0.03,0.52 0.2,1 0.45,0 0.9,0"],
+    "→": ["0,0.5 1.8,0.5|1.3,0 1.85,0.5 1.3,1"] * 3 + ["0,0.5 1.8,0.5 1.3,0 1.85,0.5 1.3,1"],
+    "←": ["0,0.5 1.8,0.5|0.55,0 0,0.5 0.55,1", "0.55,0 0,0.5 0.55,1|0,0.5 1.8,0.5", "1.8,0.5 0,0.5|0.55,0 0,0.5 0.55,1"],
+    "≤": ["0.8,0 0,0.35 0.8,0.68|0,0.95 0.8,0.95", "0.8,0 0,0.35 0.8,0.68|0,0.65 0.75,1"],
+    "≥": ["0,0 0.8,0.35 0,0.68|0,0.95 0.8,0.95", "0,0 0.8,0.35 0,0.68|0.8,0.65 0.05,1"],
+    "≠": ["0,0.35 0.9,0.35|0,0.65 0.9,0.65|0.7,0 0.2,1"],
+    "×": ["0,0 1,1|1,0 0,1", "1,0 0,1|0,0 1,1", "0,0 1,1|0,1 1,0"],
+    "∈": ["0.8,0 0.25,0.08 0,0.5 0.25,0.92 0.8,1|0,0.5 0.7,0.5"],
+    "∅": ["0.5,0.15 0.1,0.3 0.1,0.7 0.5,0.85 0.8,0.5 0.5,0.15|0.8,0 0.1,1"],
+    "⊕": ["0.5,0 0.1,0.2 0.1,0.8 0.5,1 0.9,0.8 0.9,0.2 0.5,0|0.1,0.5 0.9,0.5|0.5,0 0.5,1"],
+    "¿": ["0.35,0.3 0.33,0.5 0,0.75 0.25,1 0.55,0.85|0.35,0 0.38,0.04"],
+}
+"""Ways to write a sign, as corners. `|` lifts the pen."""
+_ACCENTS = {
+    ACUTE: "0,1 0.85,0",
+    GRAVE: "0,0 0.85,1",
+    CIRCUMFLEX: "0,1 0.65,0 1.3,1",
+    DIAERESIS: "0,0.6 0.05,0.75|0.9,0.6 0.95,0.75",
+    CEDILLA: "0.4,0 0.7,0.5 0,1",
+}
 
 
-def generate(sign: str, rng: random.Random) -> list[Points]:
-    if sign == "ε":
-        return _epsilon(rng)
-    if sign == "λ":
-        return _lambda(rng)
-    if sign in "≤≥":
-        bar = rng.choice([[(0, 0.95), (0.8, 0.95)], [(0, 0.65), (0.75, 1.0)]])
-        strokes = [_bent([(0.8, 0), (0, 0.35), (0.8, 0.68)], rng), _bent(bar, rng)]
-        mirrored = [stroke * (-1, 1) for stroke in strokes]
-        return strokes if sign == "≤" else [mirrored[0], mirrored[1][:: rng.choice([1, -1])]]
-    if sign == "≠":
-        return [_bent(ends, rng) for ends in ([(0, 0.35), (0.9, 0.35)], [(0, 0.65), (0.9, 0.65)], [(0.7, 0), (0.2, 1)])]
-    if sign == "←":
-        shaft = _bent([(0, 0.5), (rng.uniform(1.1, 2.4), 0.5)], rng)[:: rng.choice([1, -1])]
-        return [_bent([(0.55, 0), (0, 0.5), (0.55, 1)], rng), shaft][:: rng.choice([1, -1])]
-    crossing = [_bent([(0, 0), (1, 1)], rng), _bent([(1, 0), (0, 1)], rng)[:: rng.choice([1, 1, -1])]]
-    return crossing[:: rng.choice([1, -1])]
+def generate(sign: str, real: Real, rng: random.Random) -> list[Points]:
+    if sign in _MIRRORED and rng.random() < (0.95 if sign == "¿" else 0.5) and (strokes := real(_MIRRORED[sign][0])):
+        return [stroke * _MIRRORED[sign][1] for stroke in strokes]
+    if sign in _OVERLAID and (sign != "≠" or rng.random() < 0.7):
+        first, second, size = _OVERLAID[sign]
+        if (under := real(first)) and (over := real(second)):
+            shift = _shaken([(0, 0)], rng, 0.04)
+            size *= rng.uniform(0.85, 1.2)
+            return _centred(under) + [(stroke * size + shift)[:: rng.choice([1, 1, 1, -1])] for stroke in _centred(over)]
+    if sign in "ελ":
+        return _epsilon(rng) if sign == "ε" else _lambda(rng)
+    width = math.exp(rng.gauss(0.05, 0.2))
+    return [stroke * (width, 1) for stroke in _outline(rng.choice(_OUTLINES[sign]), rng)]
+
+
+def accent(mark: str, rng: random.Random) -> list[Points]:
+    if mark not in _ACCENTS:
+        return [_curve(_shaken([(0, 0.8), (0.45, 0.35), (1.1, 0.8), (1.6, 0.3)], rng, 0.1))]
+    return [stroke[:: rng.choice([1, -1] if mark == ACUTE else [1])] for stroke in _outline(_ACCENTS[mark], rng)]
+
+
+def _centred(strokes: list[Points]) -> list[Points]:
+    points = np.concatenate(strokes)
+    low, high = points.min(axis=0), points.max(axis=0)
+    return [(stroke - (low + high) / 2) / max((high - low).max(), 1e-6) for stroke in strokes]
+
+
+def _outline(corners: str, rng: random.Random) -> list[Points]:
+    strokes = []
+    for stroke in corners.split("|"):
+        line = _bent([(float(x), float(y)) for x, y in (knot.split(",") for knot in stroke.split())], rng)
+        # A quick hand rounds its corners.
+        strokes.append(gaussian_filter1d(line, rng.uniform(0.1, 2.5), axis=0, mode="nearest"))
+    return strokes
 
 
 def _shaken(knots: Sequence[tuple[float, float]], rng: random.Random, amount: float) -> Points:

@@ -1,6 +1,7 @@
 """Real words and characters, sorted by writer and brought to a size at which a small letter is 1 high."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,37 +10,15 @@ import numpy as np
 
 from recognition.ink.document import TEXT, Document
 from recognition.ink.geometry import Points, points_of
+from recognition.text.alphabet import ALPHABET, FLAT, ZONES, spelt_out
 from recognition.text.layout import split_lines
-from recognition.text.network import ALPHABET
 from recognition.training.text.generated import GENERATED, generate
 
-ZONES: dict[str, tuple[float, float]] = {
-    character: zone
-    for characters, zone in {
-        ALPHABET: (0, 1.65),
-        "acemnorsuvwxzε": (0, 1),
-        "bdhkl": (0, 1.75),
-        "it": (0, 1.5),
-        "f": (-0.25, 1.7),
-        "gpqy": (-0.75, 1),
-        "j": (-0.7, 1.45),
-        "()[]{}|/\\": (-0.25, 1.8),
-        "+<>≤≥≠": (0.15, 1.25),
-        "*×←": (0.35, 1.2),
-        "-=~": (0.2, 1.15),
-        "_": (-0.65, 0.5),
-        ".": (-0.02, 0.16),
-        ",": (-0.4, 0.2),
-        ":": (0.05, 1),
-        ";": (-0.4, 1),
-        "'\"`^": (1.25, 1.85),
-    }.items()
-    for character in characters
-}
-"""Where a character's bottom and top usually are, above the baseline. The corpus does not record it."""
-FLAT = "-=~_."
-"""Sized by their longer side, as their height says nothing."""
 _KNOWN = frozenset(ALPHABET)
+_FORMULA = re.compile(r"[^A-Za-z0-9 '.,!?;:\"&$%#@()/\u0300-\u036f-]|[a-z]\d|\d[a-z]|\w[(]|.-\d|^-")
+"""Finds what words and plain numbers do not have."""
+MADE_UP = 300
+"""Examples of each sign that are generated, or made of real characters."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +65,7 @@ class Hands:
     def __init__(self, documents: Iterable[Document], rng: random.Random) -> None:
         by_writer: dict[str, Hand] = defaultdict(Hand)
         self.words: list[Piece] = []
+        self.formulas: list[Piece] = []
         self.characters: dict[str, list[tuple[Piece, Hand]]] = defaultdict(list)
         for document in documents:
             hand = by_writer[document.get("writer", "")]
@@ -93,11 +73,13 @@ class Hands:
                 if len(piece.text) == 1:
                     hand.characters[piece.text].append(piece)
                     self.characters[piece.text].append((piece, hand))
+                elif _FORMULA.search(piece.text):
+                    self.formulas.append(piece)
                 else:
                     self.words.append(piece)
                     if piece.text.isalpha():
                         hand.words.append(piece)
-        if not self.words and not self.characters:
+        if not self.words and not self.formulas and not self.characters:
             raise ValueError("None of the documents has a handwritten label with its text.")
         for hand in by_writer.values():
             hand.character_unit = _unit([piece for pieces in hand.characters.values() for piece in pieces])
@@ -105,19 +87,23 @@ class Hands:
         self.hands = list(by_writer.values())
         self.printers = [hand for hand in self.hands if len(hand.characters) >= 20] or self.hands
         self.wordy = [hand for hand in self.hands if hand.words]
-        for sign in GENERATED:
+
+        def real(characters: str) -> list[Points] | None:
+            found = self.characters.get(rng.choice(characters))
+            return rng.choice(found)[0].strokes if found else None
+
+        count = min(MADE_UP, 20 + len(self.words))
+        for sign, examples in {sign: [generate(sign, real, rng) for _ in range(count)] for sign in GENERATED}.items():
             bottom, top = ZONES[sign]
-            hand = Hand(character_unit=1 / (top - bottom))
-            self.characters[sign] += [
-                (Piece.of(sign, generate(sign, rng)), hand) for _ in range(min(300, 20 + len(self.words)))
-            ]
+            pieces = (Piece.of(sign, strokes) for strokes in examples)
+            self.characters[sign] += [(piece, Hand(character_unit=piece.size / (top - bottom))) for piece in pieces]
 
 
 def _pieces(document: Document) -> Iterable[Piece]:
     for symbol in document.get("symbols", []):
         if symbol["kind"] == TEXT and symbol["strokes"] and symbol.get("text"):
             strokes = [points_of(document["strokes"][index]) for index in symbol["strokes"]]
-            texts = [text.strip() for text in symbol["text"].split("\n")]
+            texts = [spelt_out(text.strip()) for text in symbol["text"].split("\n")]
             lines = [strokes] if document.get("domain") == "text" and len(texts) == 1 else split_lines(strokes)
             if len(lines) == len(texts):
                 yield from (

@@ -18,16 +18,19 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.data import DataLoader
 
 from recognition.ink.document import Document
-from recognition.ink.networks import read_network, save_network
-from recognition.text.network import NETWORK_FILE, TextNetwork
+from recognition.ink.networks import save_network
+from recognition.text.network import NETWORK_FILE, STRIDE, TextNetwork, load_network
 from recognition.text.words import SHIPPED_WORDS, WORDS_FILE
 from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 from recognition.training.text.augment import warp
-from recognition.training.text.batches import ROW_FRAMES, Batch, Batches
+from recognition.training.text.batches import CLASSES, ROW_FRAMES, Batch, Batches
 from recognition.training.text.hands import Hands
 
+CORPUS = tuple(f"handwriting/{name}" for name in ("words", "characters", "formulas", "signs"))
 CHECKPOINT_SECONDS = 60
+HEAD_PACE = 4
+"""How much faster a trained network's output layer learns, since it may hold characters that are new to it."""
 _KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
@@ -57,17 +60,16 @@ def train(
     began = time.monotonic()
     torch.manual_seed(seed)
     on_gpu = torch.device(device).type == "cuda"
-    batches = Batches(Hands(documents, random.Random(seed)), rows=200 if on_gpu else 16, seed=seed)
-    state, config = read_network(start / NETWORK_FILE) if start else (None, size or {})
-    network = TextNetwork(**config, dropout=dropout)
-    if state:
-        network.load_state_dict(state)
+    batches = Batches(Hands(documents, random.Random(seed)), rows=160 if on_gpu else 16, seed=seed)
+    network = load_network(start / NETWORK_FILE, dropout) if start else TextNetwork(**(size or {}), dropout=dropout)
     network.to(device).train()
     # A CPU's small batches would shake a trained network loose at the full rate.
     peak = rate or (5e-5 if start and not on_gpu else 3e-3)
     matrices: list[Tensor] = [value for value in network.blocks.parameters() if value.ndim == 2]
-    others = [value for value in network.parameters() if all(value is not matrix for matrix in matrices)]
-    muon, adam = Muon(matrices, decay=0.08), torch.optim.AdamW(others, betas=(0.9, 0.98), fused=on_gpu)
+    head: list[Tensor] = list(network.head.parameters())
+    others = [value for value in network.parameters() if all(value is not taken for taken in matrices + head)]
+    muon = Muon(matrices, decay=0.08)
+    adam = torch.optim.AdamW([{"params": others}, {"params": head}], betas=(0.9, 0.98), fused=True)
     out.mkdir(parents=True, exist_ok=True)
     if not (out / WORDS_FILE).exists():
         shutil.copyfile(start / WORDS_FILE if start else SHIPPED_WORDS, out / WORDS_FILE)
@@ -84,8 +86,9 @@ def train(
             network.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            adam.param_groups[0]["lr"] = peak * min((step + 1) / min(100, (steps or 1000) / 10), 1, (1 - done) / 0.75)
-            muon.step(adam.param_groups[0]["lr"])
+            pace = peak * min((step + 1) / min(100, (steps or 1000) / 10), 1, (1 - done) / 0.75)
+            adam.param_groups[0]["lr"], adam.param_groups[1]["lr"] = pace, pace * (HEAD_PACE if start else 1)
+            muon.step(pace)
             adam.step()
             if progress and step % (200 if on_gpu else 10) == 0:
                 progress(done, f"step {step}, loss {loss.item():.3f} a character")
@@ -102,11 +105,20 @@ def _loss(network: TextNetwork, batch: Batch) -> Tensor:
     # cuDNN's attention is left out: it compiles for seconds and is no faster on rows this short.
     with torch.autocast(paths.device.type, torch.bfloat16, enabled=has_bfloat16(paths.device)), sdpa_kernel(_KERNELS):
         frames = network(paths, batch["owners"])
+    frames = _spaces_optional(frames, batch["unspaced"][batch["owners"][:, ::STRIDE].flatten()])
     places = (starts + torch.arange(ROW_FRAMES, device=starts.device).unsqueeze(1)) % len(frames)
     lines = frames.index_select(0, places.flatten()).unflatten(0, places.shape)
     counts = batch["frame_counts"], batch["target_counts"]
     total = functional.ctc_loss(lines, batch["targets"], *counts, reduction="sum", zero_infinity=True)
     return total / len(batch["targets"])
+
+
+def _spaces_optional(frames: Tensor, unspaced: Tensor) -> Tensor:
+    """In the `unspaced` frames a space counts as a blank."""
+    space = CLASSES[" "]
+    blank = torch.where(unspaced, torch.logaddexp(frames[:, 0], frames[:, space]), frames[:, 0])
+    spaces = frames[:, space].masked_fill(unspaced, -30)
+    return torch.cat([blank[:, None], frames[:, 1:space], spaces[:, None], frames[:, space + 1 :]], dim=1)
 
 
 def _echoed(batches: Batches, device: str, seed: int, workers: int = 4) -> Generator[Batch, None, None]:
