@@ -17,9 +17,15 @@ from recognition.text.words import SHIPPED_WORDS
 from recognition.training import corpus
 from recognition.training.compose import synthetic
 from recognition.training.text.augment import thinned, with_mouse
-from recognition.training.text.evaluate import figures, labels_of, outcomes
+from recognition.training.text.evaluate import context_of, figures, labels_of, outcomes
 
-FILES = ("handwriting/words-test", "handwriting/characters-test", "flowcharts/fca-test", "automata/fa-test")
+FILES = (
+    "handwriting/words-test",
+    "handwriting/characters-test",
+    "flowcharts/fca-test",
+    "handwriting/formulas-test",
+    "automata/fa-test",
+)
 
 
 def run(model: str = "", accuracy: bool = False) -> None:
@@ -39,12 +45,12 @@ def run(model: str = "", accuracy: bool = False) -> None:
 
 def _times(reader: Reader, document: Document) -> list[float]:
     labels, roles, _ = labels_of(document)
-    grown = Cache(1000)
-    reader.read([*labels[:-1], labels[-1][:-1] or [labels[-1][0] * (1, 2)]] if labels else [], roles, grown)
+    grown, context = Cache(1000), context_of(document.get("domain", ""))
+    reader.read([*labels[:-1], labels[-1][:-1] or [labels[-1][0] * (1, 2)]] if labels else [], roles, grown, context)
     times = []
     for cache in (Cache(1000), grown, grown):
         began = time.process_time()
-        reader.read(labels, roles, cache)
+        reader.read(labels, roles, cache, context)
         times.append(1000 * (time.process_time() - began))
     return times
 

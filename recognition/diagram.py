@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from recognition.domains.amending import amended
 from recognition.domains.base import Notation
 from recognition.domains.understanding import Understood, candidates, understand
-from recognition.ink.corrections import Corrections
+from recognition.ink.corrections import Corrections, setting
 from recognition.ink.document import OTHER, Correction, Document, Question, Symbol, stroke_ids
 from recognition.ink.geometry import Points, bounds
 from recognition.model import Model
@@ -48,7 +48,8 @@ def find_diagram(
     sketch = {**sketch, "domain": notation.name, "symbols": symbols}
     sketch["symbols"] = amended(notation, sketch, binding)
     meanings = candidates(notation, sketch)
-    sketch["symbols"] = read_labels(sketch["symbols"], lines, notation, meanings, model.reader, model.cache)
+    words = setting(sketch, "vocabulary")
+    sketch["symbols"] = read_labels(sketch["symbols"], lines, notation, meanings, model.reader, model.cache, words)
     return understand(notation, sketch, asked)
 
 

@@ -10,7 +10,8 @@ ACUTE, GRAVE, CIRCUMFLEX, TILDE, DIAERESIS, CEDILLA = ACCENTS = tuple("\u0301\u0
 SIGNS = "≤≥≠←→×÷⊔□∈∅√¬⊕¿"
 GREEK = "ελΣΔφθπαβ"
 ALPHABET = "".join(dict.fromkeys(FIRST_ALPHABET + GREEK + SIGNS + "".join(ACCENTS)))
-"""Class 0 is CTC's blank, and class k + 1 is ALPHABET[k]."""
+CLASSES = {character: index for index, character in enumerate(ALPHABET, 1)}
+"""Class 0 is CTC's blank."""
 
 ZONES: dict[str, tuple[float, float]] = {
     character: zone

@@ -1,28 +1,58 @@
 """From scored guesses to a label's readings, whose confidences are chances of being right."""
 
 import math
+from collections.abc import Hashable
+from dataclasses import dataclass
 
 from recognition.domains.base import Role
 from recognition.ink.document import Reading
 from recognition.ink.validate import MAX_TEXT
-from recognition.text.agreement import chances
-from recognition.text.search import Guess
+from recognition.text.line import Line, chances, sense
 
 READINGS = 6
-TEMPERATURE = 1.35
-"""Above 1, as the network is surer of itself than it should be."""
-COVERAGE = 0.25
-"""The power of the probability that the search's guesses hold between them. The rest is readings that it never met."""
 
 
-def line_readings(guesses: list[Guess], role: Role) -> list[Reading]:
-    """Guesses that differ only in spaces, or but for a transition in case, count as one."""
-    covered = min(sum(guess.share for guess in guesses), 1.0) ** COVERAGE
-    merged: dict[str, Reading] = {}
-    for guess, chance in zip(guesses, chances([guess.score / TEMPERATURE for guess in guesses]), strict=True):
-        key = (guess.text if role == "transition" else guess.text.lower()).replace(" ", "")
-        merged.setdefault(key, {"text": guess.text, "confidence": 0.0})["confidence"] += chance * covered
-    return sorted(merged.values(), key=lambda reading: -reading["confidence"]) or _unreadable()
+@dataclass(frozen=True)
+class Calibration:
+    """`recognition.training.text.calibrate` fits these."""
+
+    temperature: float
+    """Above 1, as the network is surer of itself than it should be."""
+    missed: float
+    """The log odds that none of a line's guesses is right, before its `signs_of_a_miss` are weighed."""
+
+
+CALIBRATIONS: dict[Role, Calibration] = {
+    "statement": Calibration(1.5, -2.0),
+    "branch": Calibration(1.5, -2.0),
+    "state": Calibration(1.3, -2.0),
+    "transition": Calibration(1.3, -2.0),
+    "port": Calibration(1.3, -2.0),
+    "free": Calibration(1.3, -2.0),
+}
+MISS_WEIGHTS = (0.4, 0.3, 0.3)
+
+
+def signs_of_a_miss(line: Line) -> tuple[float, float, float]:
+    """How much the network heard that no guess says, how little it likes the best guess, and how long that is."""
+    best = line.guesses[0]
+    unmet = max(1 - sum(guess.share for guess in line.guesses), 0.0)
+    liked = sum(guess.share for guess in line.guesses if sense(guess.text) == sense(best.text))
+    return math.log(unmet + 1e-3), -math.log(liked + 1e-3), math.log(len(best.text))
+
+
+def line_readings(line: Line) -> list[Reading]:
+    if not line.guesses:
+        return _unreadable()
+    calibration = CALIBRATIONS[line.role]
+    odds = calibration.missed + sum(w * sign for w, sign in zip(MISS_WEIGHTS, signs_of_a_miss(line), strict=True))
+    found = 1 / (1 + math.exp(odds))
+    merged: dict[Hashable, Reading] = {}
+    shares = chances([guess.score / calibration.temperature for guess in line.guesses])
+    for guess, share in zip(line.guesses, shares, strict=True):
+        reading = merged.setdefault(line.identity(guess.text), {"text": guess.text, "confidence": 0.0})
+        reading["confidence"] += share * found
+    return sorted(merged.values(), key=lambda reading: -reading["confidence"])
 
 
 def label_readings(lines: list[list[Reading]]) -> list[Reading]:
@@ -34,7 +64,7 @@ def label_readings(lines: list[list[Reading]]) -> list[Reading]:
     changes = [
         (other["confidence"] / max(readings[0]["confidence"], 1e-300), row, other["text"])
         for row, readings in enumerate(lines)
-        for other in readings[1:]
+        for other in readings[1:READINGS]
     ]
     ranked = [(1.0, 0, best[0]), *sorted(changes, key=lambda change: -change[0])[: READINGS - 1]]
     readings: list[Reading] = [

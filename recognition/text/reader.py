@@ -1,5 +1,7 @@
 """Reading all the labels of one drawing."""
 
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +15,14 @@ from recognition.ink.geometry import Points
 from recognition.ink.validate import MAX_TEXT
 from recognition.text.agreement import agree
 from recognition.text.confidence import label_readings, line_readings
+from recognition.text.context import NO_CONTEXT, Context
 from recognition.text.fractions import in_line
+from recognition.text.language import Language
+from recognition.text.lattice import Lattice
 from recognition.text.layout import split_lines
+from recognition.text.line import Line
 from recognition.text.network import GAP, NETWORK_FILE, STRIDE, TextNetwork, frames_of, load_network, pack
 from recognition.text.priors import PRIORS
-from recognition.text.search import Guess, Lattice, lattice_of, search
 from recognition.text.trace import Trace, trace
 from recognition.text.words import WORDS_FILE, Words, read_levels
 
@@ -27,55 +32,76 @@ BATCH = 32
 """Windows in one pass of the network, which bounds its memory."""
 MAX_STROKES, MAX_FRAMES = 3 * MAX_TEXT, 12 * MAX_TEXT
 """More ink than the longest text that a label may have is not read."""
+LEVEL_WIDTH = 6
+"""The height of a line that is wider than this many heights may be its slope, and not its letters'."""
+
+
+@dataclass(frozen=True)
+class _Ink:
+    """One line of a label."""
+
+    key: bytes
+    path: Trace
+    role: Role
+    height: float
 
 
 class Reader:
     def __init__(self, network: TextNetwork, words: Words, device: str = "cpu") -> None:
         self.network, self.words, self.device = network.to(device).eval(), words, device
+        self._language = lru_cache(maxsize=64)(lambda role, grammars: Language(PRIORS[role], words, grammars))
 
     @classmethod
     def load(cls, folder: Path, device: str = "cpu") -> "Reader":
         return cls(load_network(folder / NETWORK_FILE), Words(read_levels(folder / WORDS_FILE)), device)
 
-    def read(self, labels: list[list[Points]], roles: list[Role], cache: Cache) -> list[list[Reading]]:
+    def read(
+        self, labels: list[list[Points]], roles: list[Role], cache: Cache, context: Context = NO_CONTEXT
+    ) -> list[list[Reading]]:
         """Each label's readings, best first. There is always one, and lines are joined by "\\n".
 
-        A label is one or more strokes in drawing order. The network sees only lines that are not in
-        the cache, wherever they were moved to and whatever their role has become.
+        A label is one or more strokes in drawing order. The network sees only lines that are not in the cache,
+        wherever they were moved to and whatever their role has become.
         """
-        blocks = [self._lines(strokes, role, cache) for strokes, role in zip(labels, roles, strict=True)]
-        lines = [line for block in blocks for line in block]
-        line_roles = [role for block, role in zip(blocks, roles, strict=True) for _ in block]
+        keys = [digest("text block", role, *strokes) for strokes, role in zip(labels, roles, strict=True)]
 
-        def decode(places: list[int]) -> list[list[Guess]]:
-            keys = [lines[place][0] for place in places]
-            lattices = cache.many(keys, lambda new: self.lattices([lines[places[k]][1] for k in new]))
+        def readings() -> list[list[Reading]]:
+            blocks = self._decided(keys, labels, roles, cache, context)
+            return [label_readings([line_readings(line) for line in block]) for block in blocks]
+
+        return cache.one(digest("text readings", repr(context), *keys), readings)
+
+    def lines(self, labels: list[list[Points]], roles: list[Role], context: Context = NO_CONTEXT) -> list[list[Line]]:
+        """Each label's lines with their scored guesses, before those are calibrated."""
+        keys = [str(place).encode() for place in range(len(labels))]
+        return self._decided(keys, labels, roles, Cache(0), context)
+
+    def _decided(
+        self, keys: list[bytes], labels: list[list[Points]], roles: list[Role], cache: Cache, context: Context
+    ) -> list[list[Line]]:
+        blocks = cache.many(keys, lambda new: [_inks(labels[place], roles[place]) for place in new])
+        inks = [ink for block in blocks for ink in block]
+        rules = {role: tuple(each.get(role) for each in context.grammars) for role in PRIORS}
+        named = {role: repr((role, rules[role])) for role in set(roles)}
+
+        def language(role: Role) -> Language:
+            return self._language(role, rules[role])
+
+        def searched(places: list[int]) -> list[Line]:
+            wanted = [inks[place] for place in places]
+            lattices = cache.many([ink.key for ink in wanted], lambda new: self.lattices([wanted[k].path for k in new]))
             return [
-                search(lattice, PRIORS[line_roles[place]], self.words)
-                for place, lattice in zip(places, lattices, strict=True)
+                Line.read(ink.role, lattice, language(ink.role)) for ink, lattice in zip(wanted, lattices, strict=True)
             ]
 
-        guesses = cache.many([key + role.encode() for (key, _), role in zip(lines, line_roles, strict=True)], decode)
-        readings = map(line_readings, agree(guesses, line_roles), line_roles)
-        return [label_readings([next(readings) for _ in block]) for block in blocks]
-
-    def _lines(self, strokes: list[Points], role: Role, cache: Cache) -> list[tuple[bytes, Trace]]:
-        prior = PRIORS[role]
-
-        def split() -> list[tuple[bytes, Trace]]:
-            if len(strokes) > MAX_STROKES:
-                return []
-            lines = split_lines(in_line(strokes) if prior.prose else strokes, stacked=prior.lists)
-            paths = [trace(line) for line in lines]
-            if sum(map(frames_of, paths)) > MAX_FRAMES:
-                return []
-            # Rounded, so that the last bits of a moved label's coordinates do not make it a new one.
-            return [(digest("text line", np.round(path * 256).astype(np.int32)), path) for path in paths]
-
-        return cache.one(digest("text block", role, *strokes), split)
+        found = cache.many([digest(ink.key, named[ink.role]) for ink in inks], searched)
+        lines = [replace(line, height=ink.height) for line, ink in zip(found, inks, strict=True)]
+        lines += [Line.typed(role, row) for role, text in context.typed for row in text.split("\n") if row.strip()]
+        agreed = iter(agree(lines, language, context.vocabulary))
+        return [[next(agreed) for _ in block] for block in blocks]
 
     def lattices(self, paths: list[Trace]) -> list[Lattice]:
-        return [lattice_of(frames) for frames in self.log_probabilities(paths)]
+        return [Lattice.of(frames) for frames in self.log_probabilities(paths)]
 
     def log_probabilities(self, paths: list[Trace]) -> list[NDArray[np.float32]]:
         """(frames, classes) for each line. Time and memory are linear in the length of the ink."""
@@ -102,3 +128,20 @@ class Reader:
         arrays = (torch.from_numpy(array).to(self.device) for array in (packed.paths, packed.owners))
         frames = self.network(*arrays).cpu().numpy()
         return [frames[start : start + length] for start, length in zip(packed.starts, lengths, strict=True)]
+
+
+def _inks(strokes: list[Points], role: Role) -> list[_Ink]:
+    if len(strokes) > MAX_STROKES:
+        return []
+    prior = PRIORS[role]
+    lines = split_lines(in_line(strokes) if prior.fractions else strokes, stacked=prior.stacks)
+    paths = [trace(line) for line in lines]
+    if sum(map(frames_of, paths)) > MAX_FRAMES:
+        return []
+    inks = []
+    for line, path in zip(lines, paths, strict=True):
+        width, height = np.ptp(np.concatenate(line), axis=0).tolist()
+        # Rounded, so that the last bits of a moved label's coordinates do not make it a new one.
+        key = digest("text line", np.round(path * 256).astype(np.int32))
+        inks.append(_Ink(key, path, role, height if width < LEVEL_WIDTH * height else 0.0))
+    return inks

@@ -1,93 +1,55 @@
-"""CTC prefix beam search over one line, under a role's prior and the word list."""
+"""CTC prefix beam search over one line, in the language of its role."""
 
-import heapq
 import math
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from recognition.text.language import START, Language
+from recognition.text.lattice import Lattice
+from recognition.text.spelling import typeset
 
-from recognition.text.alphabet import ALPHABET
-from recognition.text.priors import LETTERS, Prior, typeset
-from recognition.text.words import Words
-
-Lattice = list[tuple[float, list[tuple[str, float]]]]
-"""For each frame, the blank's probability and the likely characters with theirs."""
-
-BEAM = 12
-FLOOR, CHOICES = 1e-4, 7
-"""A frame offers at most CHOICES characters, each likelier than FLOOR."""
-MARGIN = 11.0
+BEAM = 14
+MARGIN = 13.0
 """Prefixes this many nats behind the best are dropped."""
 
 
-@dataclass(frozen=True)
-class Guess:
+class Guess(NamedTuple):
     text: str
     score: float
     """Nats, with the prior."""
     share: float
     """The network's own probability of it."""
+    raw: str
+    """In the network's characters, before it was typeset."""
 
 
-def lattice_of(log_probabilities: NDArray[np.float32]) -> Lattice:
-    chances = np.exp(log_probabilities)
-    frames: Lattice = [(max(blank, 1e-9), []) for blank in chances[:, 0].tolist()]
-    rows, columns = np.nonzero(chances[:, 1:] > FLOOR)
-    for row, column, chance in zip(rows.tolist(), columns.tolist(), chances[rows, columns + 1].tolist(), strict=True):
-        frames[row][1].append((ALPHABET[column], chance))
-    kept: Lattice = []
-    for blank, choices in frames:
-        if len(choices) > CHOICES:
-            choices = heapq.nlargest(CHOICES, choices, key=lambda choice: choice[1])
-        if choices or not kept or kept[-1][1]:  # one empty frame does all that a run of them does
-            kept.append((blank, choices))
-    return kept
-
-
-def search(lattice: Lattice, prior: Prior, words: Words) -> list[Guess]:
+def search(lattice: Lattice, language: Language) -> list[Guess]:
     """Distinct readings, best first. There may be none, if the ink looks like no character at all."""
-    # For each prefix: the prior's nats for all but its last run of letters, that run, and its weight in the search.
-    states: dict[str, tuple[float, str, float]] = {"": (0.0, "", 0.0)}
+    states = {"": START}
     beams = {"": (1.0, 0.0)}  # the probability of ending in a blank, and in the last character
     log_scale = 0.0
-
-    def closed(letters: str) -> float:
-        return prior.words * words.bonuses(letters)[1] + prior.vocabulary.get(letters.lower(), 0.0) if letters else 0.0
-
-    def extended(text: str, character: str) -> tuple[float, str, float]:
-        nats, letters, _ = states[text]
-        nats += prior.step(text[-1:], character)
-        if character in LETTERS or (character == "'" and letters and prior.prose):
-            letters += character
-            return nats, letters, nats + prior.words * words.bonuses(letters)[0]
-        nats += closed(letters)
-        return nats, "", nats
-
-    for blank, choices in lattice:
+    for blank, choices in lattice.frames():
         if not choices:
             beams = {text: (ended + going, 0.0) for text, (ended, going) in beams.items()}
             continue
-        grown: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        grown = {text: [(ended + going) * blank, 0.0] for text, (ended, going) in beams.items()}
+        # A doubtful letter on a doubtful prefix is not worth the look-up of its prior.
+        least = states[next(iter(beams))][2] - MARGIN
         for text, (ended, going) in beams.items():
-            both, last = ended + going, text[-1:]
-            same = grown[text]
-            same[0] += both * blank
+            both, last, state = ended + going, text[-1:], states[text]
+            floor = math.exp(min(least - state[2], 0.0))
             for character, chance in choices:
                 if character == last:
-                    same[1] += going * chance
-                    reached = ended * chance
-                else:
-                    reached = both * chance
-                if reached > 1e-9:
-                    longer = text + character
+                    grown[text][1] += going * chance
+                reached = (ended if character == last else both) * chance
+                longer = text + character
+                if longer in grown:
                     grown[longer][1] += reached
+                elif reached > floor:
+                    grown[longer] = [0.0, reached]
                     if longer not in states:
-                        states[longer] = extended(text, character)
-        ranked = sorted(
-            ((math.log(a + b + 1e-300) + states[text][2], text) for text, (a, b) in grown.items()), reverse=True
-        )
+                        states[longer] = language.extended(state, text, character)
+        ranked = sorted([(math.log(a + b + 1e-300) + states[text][2], text) for text, (a, b) in grown.items()])[::-1]
         kept = [text for score, text in ranked[:BEAM] if score > ranked[0][0] - MARGIN]
         scale = sum(grown[kept[0]])
         log_scale += math.log(scale)
@@ -95,14 +57,27 @@ def search(lattice: Lattice, prior: Prior, words: Words) -> list[Guess]:
         if len(states) > 2000:
             states = {text: states[text] for text in kept}
 
-    merged: dict[str, tuple[float, float]] = {}
+    merged: dict[str, Guess] = {}
     for raw, (ended, going) in beams.items():
-        if text := typeset(raw, prior):
-            nats, letters, _ = states[raw]
+        if text := typeset(raw, language.prior):
             heard = math.log(ended + going + 1e-300) + log_scale
-            score, share = merged.get(text, (-math.inf, 0.0))
-            merged[text] = (
-                float(np.logaddexp(score, heard + nats + closed(letters) + prior.ending(text))),
-                share + math.exp(heard),
-            )
-    return sorted((Guess(text, *found) for text, found in merged.items()), key=lambda guess: -guess.score)
+            guess = Guess(text, heard + language.ended(states[raw], text), math.exp(heard), raw)
+            if same := merged.get(text):
+                total = max(guess.score, same.score) + math.log1p(math.exp(-abs(guess.score - same.score)))
+                guess = same._replace(score=total, share=same.share + guess.share)
+            merged[text] = guess
+    return sorted(merged.values(), key=lambda guess: -guess.score)
+
+
+def tried(lattice: Lattice, language: Language, best: Guess, raws: Sequence[str], reach: float) -> list[Guess]:
+    """Readings that the search did not meet, scored by how far each falls behind the `best` that it did.
+
+    Left out are those that the network puts more than `reach` nats behind.
+    """
+    heard, *others = lattice.likelihoods([best.raw, *raws])
+    offset = best.score - heard - language.ended(language.state_of(best.raw), best.text)
+    return [
+        Guess(text, offset + nats + language.ended(language.state_of(raw), text), 0.0, raw)
+        for raw, nats in zip(raws, others, strict=True)
+        if nats > heard - reach and (text := typeset(raw, language.prior))
+    ]

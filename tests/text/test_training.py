@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 
 from recognition.ink.geometry import bounds, stroke_of
-from recognition.text.network import ALPHABET, NETWORK_FILE
+from recognition.ink.networks import save_network
+from recognition.text.alphabet import ACUTE, ALPHABET, CLASSES, FIRST_ALPHABET
+from recognition.text.network import NETWORK_FILE, load_network
 from recognition.text.reader import Reader
 from recognition.text.words import SHIPPED_WORDS
 from recognition.training.text.compose import compose
 from recognition.training.text.evaluate import edit_distance, outcomes, report
 from recognition.training.text.hands import Hands
-from recognition.training.text.strings import OVERBAR, SUBSCRIPT, Strings
+from recognition.training.text.strings import OVERBAR, ROOT_END, SUBSCRIPT, Strings
 from recognition.training.text.train import train
 from tests.text.conftest import write
 
@@ -34,8 +36,27 @@ def test_composed_lines_say_only_what_has_ink(hands):
     assert set("ελq") <= set("".join(text for text, _ in lines)) <= set(ALPHABET) - set("xyz")
 
 
-def test_marks_and_signs_are_spelt_as_they_are_typed(hands):
-    assert compose(f"A{OVERBAR} ≤ q{SUBSCRIPT}1", hands, random.Random(0))[0] == "A' <= q1"
+@pytest.mark.parametrize(
+    ("template", "text"),
+    [(f"A{OVERBAR} ≤ q{SUBSCRIPT}1", "A' ≤ q1"), (f"√q{ROOT_END}", "√q"), (f"√10{ROOT_END},2", "√(10),2")],
+)
+def test_marks_are_spelt_as_they_are_typed(hands, template, text):
+    assert compose(template, hands, random.Random(0))[0] == text
+
+
+def test_an_accent_is_learnt_as_a_mark_after_its_letter():
+    assert [word.text for word in Hands([labelled("sí", "si")], random.Random(0)).words] == [f"si{ACUTE}"]
+
+
+def test_weights_with_the_first_alphabet_load_and_keep_their_outputs(reader, tmp_path):
+    first = load_network(SHIPPED_WORDS.parent / NETWORK_FILE)
+    rows = [0, *(CLASSES[character] for character in FIRST_ALPHABET)]
+    output = first.head[1]
+    output.weight.data, output.bias.data = output.weight.data[rows], output.bias.data[rows]
+    save_network(first, tmp_path / NETWORK_FILE, width=128, depth=6)
+    older = Reader(load_network(tmp_path / NETWORK_FILE), reader.words)
+    assert older.network.head[1].weight[rows].equal(reader.network.head[1].weight[rows])
+    assert outcomes(older, [labelled("x = 10")])[0].errors == 0
 
 
 def test_a_subscript_is_set_lower(hands):

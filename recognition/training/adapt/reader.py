@@ -11,6 +11,7 @@ from torch.nn import functional
 from recognition.domains import DOMAINS
 from recognition.ink.document import TEXT, Document
 from recognition.ink.geometry import Points, points_of
+from recognition.text.alphabet import CLASSES, spelt_out
 from recognition.text.layout import split_lines
 from recognition.text.network import Packed, TextNetwork, frames_of, pack
 from recognition.text.trace import Trace, trace
@@ -18,7 +19,7 @@ from recognition.training.adapt.encoder import Lesson
 from recognition.training.adapt.tuning import Losses, Recipe, Report, drift, frozen, tune
 from recognition.training.compose import synthetic
 from recognition.training.text.augment import vary, warp
-from recognition.training.text.batches import CLASSES, ROW_FRAMES
+from recognition.training.text.batches import ROW_FRAMES
 
 Line = tuple[str, list[Points]]
 
@@ -34,7 +35,7 @@ def lines_of(document: Document, only: set[tuple[int, ...]] | None = None) -> li
     found: list[Line] = []
     for label in document.get("symbols", []):
         if label["kind"] == TEXT and label["strokes"] and (only is None or tuple(label["strokes"]) in only):
-            texts = [text.strip() for text in label.get("text", "").split("\n")]
+            texts = [spelt_out(text.strip()) for text in label.get("text", "").split("\n")]
             strokes = [points_of(document["strokes"][index]) for index in sorted(label["strokes"])]
             lines = [strokes] if len(texts) == 1 else split_lines(strokes)
             if len(lines) == len(texts):

@@ -54,7 +54,7 @@ def _slips(strokes: list[Points], rng: random.Random) -> list[Points]:
         return [*strokes[: place - 1], np.vstack([strokes[place - 1], stroke]), *strokes[place + 1 :]]
     if chance < 0.225:  # the pen touches down before it starts
         return [*strokes[:place], stroke[:1] + rng.gauss(0, 0.02 * height), *strokes[place:]]
-    return [each + (rng.gauss(0, 0.025 * height), rng.gauss(0, 0.025 * height)) for each in strokes]
+    return [each + np.array([rng.gauss(0, 0.025 * height) for _ in "xy"]) for each in strokes]
 
 
 def _height(strokes: list[Points]) -> float:

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
-from recognition.text.alphabet import ALPHABET
+from recognition.text.alphabet import CLASSES
 from recognition.text.network import GAP, frames_of, pack
 from recognition.text.trace import trace
 from recognition.training.text.augment import vary
@@ -19,7 +19,6 @@ ROW_FRAMES = 136
 """Room for about 24 characters. Attention is local, so longer lines are read as well."""
 WORDS, FORMULAS, CHARACTERS = 0.29, 0.055, 0.37
 """Shares of real words, real formulas and single characters. The other lines are composed."""
-CLASSES = {character: index + 1 for index, character in enumerate(ALPHABET)}
 
 Batch = dict[str, Tensor]
 

@@ -19,9 +19,9 @@ LIFTED = {".": 0.6, "*": 0.7, ",": 0.25, "_": 0.2}
 """How far above its usual place, in small letters, a character is now and then written."""
 
 
-def compose(template: str, hands: Hands, rng: random.Random) -> Line:
+def compose(template: str, hands: Hands, rng: random.Random, hand: Hand | None = None) -> Line:
     """The text and strokes of a string from `Strings`. What the writer never wrote is borrowed, or else skipped."""
-    hand = rng.choice(hands.printers)
+    hand = hand or rng.choice(hands.printers)
     gap = rng.uniform(0.05, 0.6)
     loose = gap + rng.uniform(0, rng.choice([0.5, 0.5, 1.3]))
     space = loose + rng.uniform(0.4, 1.7)
@@ -112,7 +112,7 @@ def _choose(character: str, hand: Hand, wordy: Hand, hands: Hands, rng: random.R
     if character == REAL_WORD:
         return (rng.choice(wordy.words) if wordy.words else None), wordy.word_unit
     if character in TWINS and rng.random() < 0.12:
-        character = rng.choice(TWINS[character])
+        character = rng.choice([twin for twin in TWINS[character] if hands.characters.get(twin)] or [character])
     if character in hand.characters and rng.random() < 0.9:
         return rng.choice(hand.characters[character]), hand.character_unit
     if not hands.characters.get(character):

@@ -10,6 +10,7 @@ from recognition.domains.base import Role
 from recognition.ink.cache import Cache
 from recognition.ink.document import TEXT, Document, Reading
 from recognition.ink.geometry import Points, points_of
+from recognition.text.context import Context
 from recognition.text.reader import Reader
 
 
@@ -49,11 +50,15 @@ def labels_of(document: Document) -> tuple[list[list[Points]], list[Role], list[
     )
 
 
+def context_of(domain: str) -> Context:
+    return Context([meaning.grammars for meaning in DOMAINS[domain].meanings.values()] if domain in DOMAINS else [])
+
+
 def outcomes(reader: Reader, documents: Iterable[Document]) -> list[Outcome]:
     found = []
     for document in documents:
         labels, roles, texts = labels_of(document)
-        readings = reader.read(labels, roles, Cache(0))
+        readings = reader.read(labels, roles, Cache(0), context_of(document.get("domain", "")))
         found += [Outcome(text, each) for text, each in zip(texts, readings, strict=True) if plain(text)]
     return found
 

@@ -124,7 +124,9 @@ class Strings:
             return rng.choices(forms, [6, 4, 3, 2, 3, 1, 1.5])[0]
 
         def total(most: int) -> str:
-            terms = [rng.choice(["", "", "", rng.choice("23456789"), rng.choice(letters)]) + factor() for _ in range(most)]
+            terms = [
+                rng.choice(["", "", "", rng.choice("23456789"), rng.choice(letters)]) + factor() for _ in range(most)
+            ]
             return "".join(rng.choice("++++---××÷/") + term for term in terms[: rng.randint(1, most)])[1:]
 
         if rng.random() < 0.12:
@@ -154,7 +156,9 @@ class Strings:
     def state(self) -> str:
         rng = self.rng
         if rng.random() < 0.18:  # a Moore machine's
-            name = rng.choice([rng.choice("ABCDEFS"), rng.choice("qsS") + rng.choice(["", SUBSCRIPT]) + self.number()[-1]])
+            name = rng.choice(
+                [rng.choice("ABCDEFS"), rng.choice("qsS") + rng.choice(["", SUBSCRIPT]) + self.number()[-1]]
+            )
             return name + rng.choice(["/", "/", "/", " / ", ",", "|"]) + self.bits()
         if rng.random() < 0.08:
             return rng.choice(["∅", "∅", "Q", "{∅}", "q" + SUBSCRIPT + rng.choice(["acc", "rej", "accept", "reject"])])
@@ -190,7 +194,11 @@ class Strings:
             return read + rng.choice(["/", "/", "/", " / ", "|"]) + rng.choice([self.bits(), rng.choice(inputs + "xy")])
         if chance < 0.6:
             empty = rng.choice("εεεελe")
-            stack = [*rng.choice([inputs, "AB", "XY", "xy"]), empty, rng.choice(["$", "$", "Z", f"Z{SUBSCRIPT}0{LEVEL}", "#"])]
+            stack = [
+                *rng.choice([inputs, "AB", "XY", "xy"]),
+                empty,
+                rng.choice(["$", "$", "Z", f"Z{SUBSCRIPT}0{LEVEL}", "#"]),
+            ]
             pushed = "".join(rng.choices(stack, k=rng.choice([1, 1, 1, 2])))
             return rng.choice(inputs + empty) + comma + rng.choice(stack) + arrow + pushed
         tape = inputs + rng.choice(["xy", "XY", "x#", "$"]) + 2 * rng.choice("⊔⊔⊔□□□B_Δ")
@@ -203,7 +211,9 @@ class Strings:
         if rng.random() < 0.7:
             return rng.choice(CAPTIONS.split())
         names = [rng.choice("ABCDxyz") + rng.choice(["", "", OVERBAR, "'"]) for _ in range(rng.randint(2, 3))]
-        return rng.choice(["", "F = ", "¬"]) + "".join(rng.choice(["", "+", "⊕", "."]) + name for name in names).lstrip("+⊕.")
+        return rng.choice(["", "F = ", "¬"]) + "".join(rng.choice(["", "+", "⊕", "."]) + name for name in names).lstrip(
+            "+⊕."
+        )
 
     def port(self) -> str:
         rng = self.rng
@@ -212,7 +222,9 @@ class Strings:
             name = rng.choice([name, name.upper(), name.capitalize()]) + rng.choice(["", "", "", *"012"])
         else:
             tail = rng.choice(["", "", "", "in", "out", *"001122334567", self.letter().lower()])
-            name = rng.choice([self.letter(), rng.choice("ABCDQSXYIJKTR")]) + (rng.choice(["", SUBSCRIPT, SUBSCRIPT]) + tail if tail else "")
+            name = rng.choice([self.letter(), rng.choice("ABCDQSXYIJKTR")]) + (
+                rng.choice(["", SUBSCRIPT, SUBSCRIPT]) + tail if tail else ""
+            )
         if rng.random() < 0.03:
             return rng.choice("¬¬~!") + name
         return name + rng.choice([""] * 8 + ["'", OVERBAR, OVERBAR, OVERBAR])

@@ -19,12 +19,13 @@ from torch.utils.data import DataLoader
 
 from recognition.ink.document import Document
 from recognition.ink.networks import save_network
+from recognition.text.alphabet import CLASSES
 from recognition.text.network import NETWORK_FILE, STRIDE, TextNetwork, load_network
 from recognition.text.words import SHIPPED_WORDS, WORDS_FILE
 from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 from recognition.training.text.augment import warp
-from recognition.training.text.batches import CLASSES, ROW_FRAMES, Batch, Batches
+from recognition.training.text.batches import ROW_FRAMES, Batch, Batches
 from recognition.training.text.hands import Hands
 
 CORPUS = tuple(f"handwriting/{name}" for name in ("words", "characters", "formulas", "signs"))

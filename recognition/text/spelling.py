@@ -1,0 +1,32 @@
+"""From the characters that were heard to a label's text."""
+
+import re
+import unicodedata
+
+from recognition.text.priors import Prior
+
+_RELATION = r"(?:[<>!:+*=-] ?=|< ?-(?! ?\d)|< ?>|[<>=≤≥≠←→∈])"
+_LOOSE = re.compile(r" (?=[,;?)\]])|(?<=[(\[¿√]) |(?<=\+) (?=\+)| (?=\+ ?\+)| (?=\^)|(?<=\^) ")
+_RELATED = re.compile(rf"(?<=[\w)\]]) ?({_RELATION}) ?(?=[\w(\[{{\"'√∅-])")
+_OPERATED = re.compile(r"(?<=[\w)\]]) ?([-+*/%×÷]) ?(?=[\w(√])")
+_IN_LIST = re.compile(r"(?<=\W) | (?=\W)")
+_IN_NAME = re.compile(r"(?<![A-Za-z]{2}) | (?![A-Za-z]{2})")
+
+
+def typeset(text: str, prior: Prior) -> str:
+    """Even spacing, since the gaps that a hand leaves round signs mean nothing, and signs as the role spells them."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if prior.prose:
+        text, relations = _RELATED.subn(lambda found: f" {found[1].replace(' ', '')} ", _LOOSE.sub("", text))
+        text = _OPERATED.sub(lambda found: f" {found[1]} " if relations or " " in found[0] else found[0], text)
+    else:
+        # A name keeps a space only between two words. A transition's symbols may be listed with spaces alone.
+        text = (_IN_LIST if prior.lists else _IN_NAME).sub("", text)
+    return respelt(text, prior)
+
+
+def respelt(text: str, prior: Prior) -> str:
+    for written, typed in prior.spellings.items():
+        if written in text:
+            text = text.replace(written, typed)
+    return text
