@@ -13,6 +13,7 @@ test: .venv/.installed-dev
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: requirements.txt | .venv/bin/python
+	.venv/bin/python deploy/install_torch.py
 	.venv/bin/python -m pip install -r requirements.txt
 	touch $@
 

@@ -39,6 +39,18 @@ def test_recognize_prints_an_export(recognize):
         recognize(f"{ink}\n{ink}", "--to", "png")
 
 
+def test_recognize_falls_back_to_the_cpu(recognize, monkeypatch, caplog):
+    def load(folder, device, *_, **__):
+        if device == "cuda":
+            raise RuntimeError("CUDA error: out of memory")
+        return shipped_model()
+
+    monkeypatch.setattr("recognition.load_model", load)
+    monkeypatch.setattr("sketchweb.devices.choose_device", lambda _: "cuda")
+    assert json.loads(recognize(json.dumps({"strokes": [box()]})))["symbols"]
+    assert "falls back to the CPU" in caplog.text
+
+
 def test_recognize_ignores_a_files_labels_unless_asked(recognize):
     ink = json.dumps(
         {"domain": "flowchart", "strokes": [box()], "symbols": [{"id": "a", "kind": "decision", "strokes": [0]}]}
