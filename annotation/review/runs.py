@@ -86,6 +86,8 @@ def outcome(run: Run, standing: set[str]) -> str:
     """In a word or two, given `standing_versions()`."""
     if run.status != Run.Status.DONE:
         return run.get_status_display()
+    if run.candidate and run.candidate.retired:
+        return "Retired"
     if run.promoted:
         return "Promoted" if run.candidate_id in standing else "Rolled back"
     if run.objections:
@@ -96,8 +98,10 @@ def outcome(run: Run, standing: set[str]) -> str:
 def obstacles(run: Run, *, lock: bool = False) -> list[str]:
     """Why the run's candidate cannot be promoted now."""
     active = bundles.active_version()
-    if run.candidate_id is None:
+    if run.candidate is None:
         return ["This run made no candidate."]
+    if run.candidate.retired:
+        return [bundles.RETIRED]
     if run.candidate_id == active:
         return ["It is the active model."]
     if run.objections:

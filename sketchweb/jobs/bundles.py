@@ -12,6 +12,8 @@ from sketchweb.accounts.models import User
 from sketchweb.jobs.models import Activation, Bundle, BundleFile
 from sketchweb.refusals import Refusal
 
+RETIRED = "The model is retired, since it cannot see this release's new symbols. Train again on its dataset."
+
 
 class DamagedBundle(Refusal):
     status_code = 409
@@ -87,7 +89,7 @@ def roll_back(by: User | None = None) -> Activation:
 def _verify(version: str) -> None:
     """Check the database's copy, which is the one that other machines will get."""
     if Bundle.objects.filter(version=version, retired=True).exists():
-        raise Refusal(f"Model {version} is retired: it predates this release's symbols. Train again on its dataset.")
+        raise Refusal(RETIRED)
     with tempfile.TemporaryDirectory() as scratch:
         _unpack(version, Path(scratch) / "draft")
 

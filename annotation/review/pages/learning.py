@@ -114,12 +114,14 @@ def run_list(request: HttpRequest) -> HttpResponse:
     activation, version = bundles.active(), bundles.active_version()
     promoted = activation and activation.bundle_id
     earlier = activation and activation.previous
-    page = Paginator(Run.objects.defer("curves", "learnt_ink"), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    listed = Run.objects.select_related("candidate").defer("curves", "learnt_ink")
+    page = Paginator(listed, ROWS_A_PAGE).get_page(request.GET.get("page"))
     standing = runs.standing_versions()
     context = {
         "page": page,
         "rows": [(run, runs.outcome(run, standing)) for run in page],
         "version": version,
+        "note": activation and activation.note,
         "source": Run.objects.filter(candidate=version).first(),
         "earlier": promoted and ((earlier and earlier.bundle_id) or bundles.shipped_version()),
         "shipped": bundles.shipped_version(),
