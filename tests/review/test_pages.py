@@ -7,6 +7,9 @@ import pytest
 from annotation.campaigns.models import Campaign, Ink
 from annotation.review import datasets
 from annotation.review.models import Case, Evidence
+from recognition.model import shipped_model
+from recognition.training.adapt import bundle
+from recognition.training.adapt.compare import errors_in
 from sketchweb.drawings import library
 from tests.campaigns.cast import Organiser, ok
 from tests.clients import add, box, edit, new_id
@@ -111,3 +114,23 @@ def test_a_correction_that_changes_no_symbol_is_shared_too(ann):
     change(drawing, ann, edit("domain", domain="flowchart"))
     assert ann.post(f"/api/drawings/{drawing.pk}/share-corrections").status_code == 201
     assert not Case.objects.get().findings.exclude(stage="").exists()
+
+
+def test_placed_symbols_come_along_without_their_words_and_can_be_trained_beside(ann, tom, tmp_path, monkeypatch):
+    placed = [
+        {"id": "0", "kind": "process", "box": [0, 200, 160, 280], "text": "secret", "details": {"name": "secret"}},
+        {"id": "link", "kind": "arrow", "source": "a", "target": "0"},
+        {"id": "gone", "kind": "data", "box": [0, 400, 160, 480]},
+    ]
+    drawing = drawing_of(ann, edit("add", strokes=[box(0, 0, "a")], placed=placed), called("connection"))
+    change(drawing, ann, edit("erase", strokes=["gone"]))
+    case = report(ann, drawing)
+    held = json.dumps(list(Evidence.objects.values()))
+    assert "secret" not in held and "gone" not in held
+    ok(decide(tom, case, "accept", draft={"domain": "flowchart", "corrections": [called("connection")]}))
+    [document] = datasets.documents_of(datasets.freeze([], tom.user), "training")
+    assert summary([document]) == [("flowchart", [("connection", [0])])]
+    assert document["placed"][1] == {"id": "p1", "kind": "arrow", "source": "0", "target": "p0"}
+    assert [error.kind for error in errors_in(document, shipped_model())[1]] == ["connection"]
+    monkeypatch.setattr(bundle, "MSVM_GENERATED", 1)
+    assert bundle.adapt([document], None, tmp_path, effort=0.003) == ["Symbols"]

@@ -109,6 +109,51 @@ def test_a_cookie_alone_changes_nothing(alice):
     assert [browser.post(path).status_code for path in ("/api/drawings", "/drawings/new/")] == [403, 403]
 
 
+def test_signing_up_in_another_tab_leaves_this_one_working(alice):
+    browser = Client(enforce_csrf_checks=True)
+    tab = browser.get("/", follow=True).context["config"]
+
+    def rename():
+        return browser.patch(tab["api"], {"title": "Mine"}, "application/json", headers={"X-CSRFToken": tab["csrf"]})
+
+    form = {"username": "carol", "password1": PASSWORD, "password2": PASSWORD, "csrfmiddlewaretoken": tab["csrf"]}
+    assert browser.post("/accounts/signup/", form).status_code == 302
+    assert rename().json()["title"] == "Mine"
+    sign_in(browser, headers={"X-CSRFToken": tab["csrf"]})
+    assert rename().json()["detail"].startswith("You have signed in or out since")
+
+
+@pytest.mark.parametrize("first_page", ["/accounts/login/", "/"], ids=["as nobody", "as a guest"])
+def test_a_signed_out_owner_is_told_to_sign_in_and_returns_to_the_drawing(client, drawing, first_page):
+    client.get(first_page)
+    path = drawing.get_absolute_url()
+    page = client.get(path, follow=True)
+    assert re.search("[Ss]ign in to open", page.text)
+    assert f"/accounts/login/?next={path}" in page.text + str(page.redirect_chain)
+    assert sign_in(client, query_params={"next": path}, follow=True).context["config"]["role"] == "owner"
+
+
+def test_a_drawing_opened_by_a_link_is_listed_as_shared_while_the_link_stands(client, alice, bob):
+    def shared():
+        return [(each["title"], each["role"]) for each in client.get("/drawings/?shared=1").context["page"]]
+
+    client.force_login(alice)
+    left, revoked, binned, own = (
+        library.create(owner, title).links.create(role="view")
+        for owner, title in [(bob, "Left"), (bob, "Revoked"), (bob, "Binned"), (alice, "Own")]
+    )
+    library.create(bob, "Never opened").links.create(role="view")
+    for link in (left, revoked, binned, own, left.drawing.links.create(role="edit")):
+        client.get(link.get_absolute_url())
+    assert sorted(shared()) == [("Binned", "view"), ("Left", "edit"), ("Revoked", "view")]
+    assert "Shared with me (3)" in client.get("/drawings/").text
+    assert client.get("/api/drawings?shared=true&q=left").json()["count"] == 1
+    client.post(f"/d/{left.drawing_id}/leave/")
+    revoked.delete()
+    Drawing.objects.filter(title="Binned").update(binned=True)
+    assert shared() == []
+
+
 def test_everything_can_be_downloaded(client, alice, bob):
     for owner, title in [(alice, "../Plan"), (alice, "../Plan"), (alice, "Old"), (bob, "His")]:
         library.create(owner, title, {"strokes": [box(stroke_id="a")]})
