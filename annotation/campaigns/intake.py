@@ -91,12 +91,15 @@ def _unlabelled(stroke: Stroke) -> Stroke:
     return kept
 
 
-def add(campaign: Campaign, found: Sequence[Item]) -> Added:
-    """Make tasks of the items, but for ink that is already there, so that an upload can be repeated."""
+def add(campaign: Campaign, found: Sequence[Item], done: int = 0) -> Added:
+    """Make tasks of the items, but for ink that is already there, so that an upload can be repeated.
+
+    `done` is how many of these tasks an attempt that was cut short has made.
+    """
     asked = sum(len(item.groups) for item in found)
-    if campaign.tasks.count() + asked > MAX_TASKS:
+    if campaign.tasks.count() - done + asked > MAX_TASKS:
         raise Refusal(f"A campaign holds at most {MAX_TASKS:,} tasks.", 413)
-    added = Added()
+    added = Added(tasks=min(done, asked))
     waiting = iter(found)
     while batch := list(islice(waiting, BATCH)):
         tasks = [(item, _tasks(campaign, item)) for item in batch]
@@ -104,7 +107,7 @@ def add(campaign: Campaign, found: Sequence[Item]) -> Added:
             if current.status == Campaign.Status.CLOSED:
                 raise Refusal("This campaign is closed. Reopen it to add ink.")
             added.tasks += _store(current, tasks)
-    if repeated := asked - added.tasks:
+    if (repeated := asked - added.tasks) > 0:
         added.notes.append(
             f"{repeated:,} already in the campaign {'was' if repeated == 1 else 'were'} not added again."
         )

@@ -2,11 +2,17 @@
 
 import io
 import re
+import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from itertools import chain, starmap
 from pathlib import PurePosixPath
+from typing import IO
+
+from django.core.files.uploadedfile import UploadedFile
+from django.shortcuts import get_object_or_404
 
 from annotation.campaigns import answers, intake
 from annotation.campaigns.errors import Refusal
@@ -14,6 +20,8 @@ from annotation.campaigns.models import Campaign
 from recognition.formats import read
 from recognition.ink.document import Document, InkError
 from recognition.ink.validate import MAX_UPLOAD_BYTES
+from sketchweb.jobs import tasks
+from sketchweb.parsing import to_json
 
 MAX_FILES = 20_000
 """In a zip."""
@@ -22,13 +30,31 @@ MAX_UNPACKED_BYTES = 4 * MAX_UPLOAD_BYTES
 MAX_POINTS = 10_000_000
 """In an upload."""
 MAX_NOTES = 20
+UPLOAD_SECONDS = 600
 
 _PAPER_NAME = re.compile(r"(\d+)-\d+-\d+")
 """person-round-shape, as the paper names its files."""
 _NOTHING = {answers.STROKE: "no stroke longer than a dot", answers.SYMBOL: "no symbols", answers.TEXT: "no labels"}
 
 
-def add_files(campaign: Campaign, files: Iterable[tuple[str, bytes]]) -> intake.Added:
+def hand_over(campaign: Campaign, files: Sequence[UploadedFile], owner: object) -> IO[bytes]:
+    """For a view: have a worker do `add_files`, and give its answer as JSON."""
+    with tempfile.TemporaryFile() as joined:
+        for file in files:
+            joined.writelines(file.chunks())
+        joined.seek(0)
+        arguments = (str(campaign.pk), [(file.name, file.size) for file in files], campaign.tasks.count())
+        return tasks.call(add_joined, *arguments, upload=joined, owner=owner, seconds=UPLOAD_SECONDS)
+
+
+def add_joined(data: bytes, campaign_id: str, sizes: list[tuple[str, int]], tasks_before: int) -> bytes:
+    """The task."""
+    campaign, joined = get_object_or_404(Campaign, pk=campaign_id), io.BytesIO(data)
+    files = ((name, joined.read(size)) for name, size in sizes)
+    return to_json(asdict(add_files(campaign, files, max(campaign.tasks.count() - tasks_before, 0)))).encode()
+
+
+def add_files(campaign: Campaign, files: Iterable[tuple[str, bytes]], done: int = 0) -> intake.Added:
     """Make tasks of all the ink in the files. One that cannot be read is named in the notes.
 
     Raises InkError if that leaves nothing.
@@ -51,7 +77,7 @@ def add_files(campaign: Campaign, files: Iterable[tuple[str, bytes]]) -> intake.
         notes[MAX_NOTES:] = [f"There are {len(notes) - MAX_NOTES:,} more notes like these."]
     if not found:
         raise InkError(" ".join(notes[:3]) or "There are no files in this upload.")
-    added = intake.add(campaign, found)
+    added = intake.add(campaign, found, done)
     added.notes += notes
     return added
 

@@ -40,6 +40,7 @@ class Case(models.Model):
     note = models.TextField(blank=True)
     digest = models.CharField(max_length=32, blank=True, help_text="Of the ink and corrections as they came.")
     model = models.CharField("model version", max_length=100)
+    stored_bytes = models.PositiveBigIntegerField(default=0, help_text="Of its evidence as it came, for the quota.")
     created = models.DateTimeField(auto_now_add=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN, db_index=True)

@@ -2,12 +2,18 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from recognition.ink.document import Correction, Document
-from sketchweb.accounts.models import User
-from sketchweb.drawings.models import Drawing
+from sketchweb.drawings import recognising
+from sketchweb.drawings.models import Drawing, Edit
 from sketchweb.drawings.sheet import Sheet
+from sketchweb.jobs import tasks
+from sketchweb.parsing import to_json
+
+MAX_STROKES = 2000
+MAX_BYTES = 6 * 2**20
+"""Of a part's JSON. A stroke of a pen takes about 3 kB."""
 
 _KEPT = {
     "symbol": ("kind",),
@@ -27,17 +33,33 @@ _CHOSEN = {"type", "source", "target", "source_pin", "target_pin"}
 """The settings and details whose text is picked from a list. Any other is kept only if it is a number or a flag."""
 
 
-def own_part(drawing: Drawing, user: User) -> Document:
-    """What the user drew or placed that is visible, and their corrections of it. A partner's is not theirs to give."""
+def own_part(drawing: Drawing, user_id: int) -> Document | None:
+    """What the user drew or placed that is visible, and their corrections of it, or None if that is too much.
+
+    A partner's ink is not theirs to give. A worker reads the log, which may be far larger than the part.
+    """
+    options: dict[str, Any] = {"owner": user_id, "seconds": recognising.seconds_for(drawing.stroke_count)}
+    with tasks.call(read_own_part, str(drawing.pk), drawing.revision, user_id, **options) as answer:
+        return cast(Document | None, json.load(answer))
+
+
+def read_own_part(drawing_id: str, revision: int, user_id: int) -> bytes:
+    """The task."""
+    part = _fold(drawing_id, revision, user_id)
+    text = to_json(part).encode()
+    return text if len(part["strokes"]) + len(part["placed"]) <= MAX_STROKES and len(text) <= MAX_BYTES else b"null"
+
+
+def _fold(drawing_id: str, revision: int, user_id: int) -> Document:
     sheet, made, said = Sheet(), set[str](), set[str]()
-    edits = drawing.edits.filter(revision__lte=drawing.revision).order_by("revision")
+    edits = Edit.objects.filter(drawing=drawing_id, revision__lte=revision).order_by("revision")
     for author, body in edits.values_list("author", "body").iterator():
         edit = json.loads(body)
         sheet.apply(edit)
-        if edit["op"] == "add" and author == user.pk:
+        if edit["op"] == "add" and author == user_id:
             made.update(each["id"] for key in ("strokes", "placed") for each in edit.get(key, []))
         elif edit["op"] == "correct":
-            (said.add if author == user.pk else said.discard)(edit["correction"]["id"])
+            (said.add if author == user_id else said.discard)(edit["correction"]["id"])
     whole = sheet.document()
     ink = [stroke for stroke in whole["strokes"] if stroke["id"] in made]
     placed = [_only(symbol, _PLACED_KEPT) for symbol in whole.get("placed", []) if symbol["id"] in made]

@@ -5,23 +5,22 @@ from typing import Any, cast
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, QuerySet, Sum
 from django.http import HttpRequest
 
 from annotation.campaigns.cases import withdraw_case
 from annotation.review import findings
 from annotation.review.models import Case, Consent, Entry, Evidence
-from annotation.review.own_part import contents, own_part
+from annotation.review.own_part import MAX_BYTES, MAX_STROKES, contents, own_part
 from recognition.ink.cache import digest
 from recognition.ink.document import Document
-from recognition.ink.validate import check_count
 from sketchweb.accounts.models import User
 from sketchweb.accounts.rates import Rate
+from sketchweb.drawings import quota
 from sketchweb.drawings.models import Drawing
 from sketchweb.parsing import to_json
-from sketchweb.refusals import Refusal
+from sketchweb.refusals import Refusal, TooLarge
 
-MAX_STROKES = 2000
 MAX_NOTE = 2000
 BY_USER = Rate("reports and shared corrections by one user", 200, 10)
 BY_ADDRESS = Rate("reports and shared corrections from one address", 3000, 10)
@@ -47,10 +46,11 @@ def keep_sharing(request: HttpRequest, guest: User, user: User, **_: Any) -> Non
 
 
 def report(drawing: Drawing, user: User, note: str = "") -> Case:
-    document = own_part(drawing, user)
+    if (document := own_part(drawing, user.pk)) is None:
+        limit = f"{MAX_STROKES:,} strokes and placed symbols, and {MAX_BYTES >> 20} MB"
+        raise Refusal(f"The report is too large; the limit is {limit}.")
     if not document["strokes"]:
         raise Refusal("A report holds only ink that you drew, and this drawing has none.")
-    check_count(_size(document), MAX_STROKES, "strokes and placed symbols", "The report")
     return _store(drawing, user, document, _evidence(document), Case.Origin.REPORT, note)
 
 
@@ -58,17 +58,13 @@ def share(drawing: Drawing, user: User) -> Case | None:
     """A case of the drawing as it is now, if the user's corrections change what was recognised."""
     if not shares(user):
         raise Refusal("You have not chosen to share your corrections.")
-    document = own_part(drawing, user)
-    if document["strokes"] and document["corrections"] and _size(document) <= MAX_STROKES:
+    document = own_part(drawing, user.pk)
+    if document and document["strokes"] and document["corrections"]:
         evidence = _evidence(document)
         if findings.differences(evidence, evidence.current()) or findings.means_otherwise(evidence):
             return _store(drawing, user, document, evidence, Case.Origin.SHARED, "")
     _drop_superseded(drawing, user)
     return None
-
-
-def _size(document: Document) -> int:
-    return len(document["strokes"]) + len(document["placed"])
 
 
 def _evidence(document: Document) -> Evidence:
@@ -90,10 +86,10 @@ def drop_erased(case_ids: Sequence[int]) -> bool:
     """
     dropped = False
     behind = _unseen().filter(pk__in=case_ids, drawing__revision__gt=F("drawing_revision"))
-    for case in behind.select_related("drawing", "user", "evidence"):
+    for case in behind.select_related("drawing", "evidence"):
         assert case.drawing is not None
         copy = cast(Document, {**case.evidence.reported, "strokes": case.evidence.ink})
-        if contents(copy) <= contents(own_part(case.drawing, case.user)):
+        if (now := own_part(case.drawing, case.user_id)) and contents(copy) <= contents(now):
             Case.objects.filter(pk=case.pk).update(drawing_revision=case.drawing.revision)
         else:
             _drop(_unseen().filter(pk=case.pk))
@@ -123,6 +119,9 @@ def _store(drawing: Drawing, user: User, document: Document, evidence: Evidence,
     _drop_superseded(drawing, user)
     case = Case(user=user, drawing=drawing, origin=origin, note=note, digest=key, model=version)
     case.drawing_revision = drawing.revision
+    case.stored_bytes = len(to_json([evidence.ink, evidence.recognised, evidence.reported, evidence.corrected]))
+    if user.cases.aggregate(all=Sum("stored_bytes", default=0))["all"] + case.stored_bytes > quota.allowed(user):
+        raise TooLarge(f"Your reports may take {quota.allowed(user) >> 20:,} MB. Withdraw some under Your reports.")
     findings.record(case, evidence)
     Entry.record(case, None, "reported" if origin == Case.Origin.REPORT else "shared")
     return case
@@ -140,6 +139,7 @@ def withdraw(case_id: int) -> None:
     case.move_to(Case.Status.WITHDRAWN)
     case.revision, case.overruled = case.revision + 1, []
     case.note, case.digest, case.thumbnail, case.drawing = "", "", {}, None
+    case.stored_bytes = 0
     case.save()
     Entry.record(case, None, "withdrawn")
 

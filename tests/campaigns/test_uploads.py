@@ -1,4 +1,5 @@
 import io
+import json
 import zipfile
 
 import pytest
@@ -86,3 +87,10 @@ def test_bare_ink_is_one_symbol_once_its_domain_is_known(olga):
     campaign.set(domain="circuit")
     assert ok(campaign.upload({"a.inkml": INKML}))["tasks"] == 1
     assert "nand" in campaign.get("/preview")[0]["choices"]
+
+
+def test_an_upload_that_a_worker_starts_again_counts_what_it_had_added(campaign):
+    first, whole = (lines({"strokes": [elbow(n)]} for n in range(count)) for count in (2, 3))
+    ok(campaign.upload({"ink.jsonl": first}))
+    answer = uploads.add_joined(whole, campaign.id, [("ink.jsonl", len(whole))], tasks_before=0)
+    assert json.loads(answer) == {"tasks": 3, "notes": []}

@@ -4,7 +4,6 @@ import pytest
 from django.urls import reverse
 from rest_framework.test import APIClient
 
-from annotation.review import reporting
 from annotation.review.models import Case, Consent, Entry, Evidence
 from sketchweb.accounts.guests import adopt
 from sketchweb.drawings.models import Membership
@@ -121,8 +120,8 @@ def test_bad_reports_are_refused_with_the_cause(ann, monkeypatch):
     assert "2000 characters" in ann.post(path, {"note": "x" * 2001}).json()["detail"]
     dispatch.use(None)
     assert ann.post(path).status_code == 503
-    monkeypatch.setattr(reporting, "MAX_STROKES", 1)
-    assert "limit is 1" in ann.post(path).json()["detail"]
+    monkeypatch.setattr("annotation.review.own_part.MAX_STROKES", 1)
+    assert "limit is 2,000 strokes" in ann.post(path).json()["detail"]
     assert not Case.objects.exists()
 
 
@@ -171,3 +170,15 @@ def test_deleting_an_account_withdraws_its_cases_and_keeps_the_audit_trail(ann, 
     ann.user.delete()
     assert not (campaign.ink.exists() or Evidence.objects.exists())
     assert f"{case} sent to a campaign" in tom.get("/review/audit/").text
+
+
+def test_a_report_is_bounded_in_size_and_a_users_reports_by_their_quota(ann, monkeypatch):
+    drawing = sketch(ann)
+    first = report(ann, drawing)
+    monkeypatch.setattr("sketchweb.drawings.quota.allowed", lambda _: first.stored_bytes)
+    refused = ann.post(f"/api/drawings/{drawing.pk}/report", {"note": "again"})
+    assert (refused.status_code, "Withdraw some" in refused.json()["detail"]) == (413, True)
+    ann.delete(f"/api/cases/{first.pk}")
+    report(ann, drawing, note="again")
+    monkeypatch.setattr("annotation.review.own_part.MAX_BYTES", 100)
+    assert "too large" in ann.post(f"/api/drawings/{drawing.pk}/report", {}).json()["detail"]

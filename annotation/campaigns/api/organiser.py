@@ -1,9 +1,9 @@
 """The organiser's half of the API. Somebody else's campaign is a 404."""
 
 import io
+import json
 import tempfile
 from collections.abc import AsyncIterator, Callable
-from dataclasses import asdict
 from functools import cached_property
 from typing import IO, Any, TextIO
 
@@ -105,7 +105,8 @@ class Campaigns(viewsets.ModelViewSet):
         files = checked(shapes.InkFilesSerializer, request)["file"]
         if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
             raise Refusal(f"An upload is at most {MAX_UPLOAD_BYTES // 2**20} MB. Send it in parts.", 413)
-        return Response(asdict(uploads.add_files(campaign, ((file.name, file.read()) for file in files))), 201)
+        with uploads.hand_over(campaign, files, request.user.pk) as answer:
+            return Response(json.load(answer), 201)
 
     @extend_schema(responses=shapes.ReportSerializer)
     @action(["get"], detail=True)
