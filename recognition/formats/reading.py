@@ -2,7 +2,7 @@
 
 import re
 
-from recognition.formats import drawio, excalidraw, inkml, native, packed, wrapped, xmlio, xournal
+from recognition.formats import drawio, excalidraw, inkml, jflap_in, native, packed, wrapped, xmlio, xournal
 from recognition.ink.document import Document, InkError
 from recognition.ink.validate import MAX_DOCUMENTS, MAX_UPLOAD_BYTES, clean, located
 
@@ -59,6 +59,8 @@ def _read_xml(data: bytes, limit: int | None) -> Document:
         return xournal.read(root)
     if root.tag in drawio.ROOTS:
         return drawio.read(root, limit)
+    if root.tag == jflap_in.ROOT:
+        return jflap_in.read(root)
     if next(root.iter("ink"), None) is not None:
         return inkml.read(root)
     if root.tag == "svg":

@@ -7,7 +7,9 @@ from tests.domains import sketches
 
 
 def two_states():
+    """And a third with no moves: in a complete DFA, any other reading would be too odd to ask about."""
     sketch = sketches.automaton()
+    sketch.arrow("s2", sketch.node("state", 460, 104, "q2"), [(312, 104), (428, 104)], "c")
     return sketch, {symbol["id"]: symbol for symbol in sketch.document["symbols"]}
 
 
@@ -29,8 +31,8 @@ def test_a_clear_drawing_is_sure():
     "name, doubt, message, titles",
     [
         ("s2", {"confidence": 0.7, "alternatives": [{"kind": "state", "confidence": 0.3}]}, "Final state or State?", 2),
-        ("s7", {"other_ends": [{"source": "s2", "target": "s0", "confidence": 0.4}]}, "Where does this arrow run?", 2),
-        ("s12", {"readings": readings(("b", 0.5), ("6", 0.3), ("h", 0.2))}, "“b” or “6”?", 3),
+        ("s9", {"other_ends": [{"source": "s2", "target": "s2", "confidence": 0.4}]}, "Where does this arrow run?", 2),
+        ("s12", {"readings": readings(("b", 0.5), ("a", 0.3), ("c", 0.2))}, "“b” or “a”?", 3),
         ("s6", {"other_owners": [{"owner": "s7", "confidence": 0.49}]}, "Whose label is “a”?", 2),
     ],
 )

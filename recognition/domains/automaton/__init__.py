@@ -1,8 +1,7 @@
-"""Finite automata: what a drawing means, and running it."""
+"""State machines: what a drawing means, and running it."""
 
-from recognition.domains.automaton import grammars, running
-from recognition.domains.automaton.meaning import interpret, same
-from recognition.domains.base import Json, Kind, Meaning, Notation
+from recognition.domains.automaton import finite, mealy, moore, pushdown, turing
+from recognition.domains.base import Json, Kind, Notation
 from recognition.domains.diagrams import run_in
 from recognition.domains.outlines import CIRCLE, DOUBLE_CIRCLE
 from recognition.domains.tidy.layout import lay_out
@@ -29,17 +28,7 @@ NOTATION = Notation(
     name="automaton",
     title="Automaton",
     table=KINDS,
-    meanings={
-        "finite": Meaning(
-            "finite",
-            "Finite automaton",
-            interpret,
-            same=same,
-            run=running.run,
-            grammars=grammars.FINITE,
-            panel="automaton",
-        )
-    },
+    meanings={type.MEANING.name: type.MEANING for type in (finite, mealy, moore, pushdown, turing)},
     draw=draw,
     loops=True,
 )

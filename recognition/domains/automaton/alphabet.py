@@ -1,21 +1,49 @@
-"""From what is written on a transition, or typed as a word, to the symbols that it stands for."""
+"""From what is written on a transition to the symbols that it stands for, and back."""
 
 import re
 import string
 from collections.abc import Collection
 
+from recognition.domains.automaton.model import BLANK, Rule
+
 EMPTY = ""
 """The symbol of a transition that reads nothing, as automata-lib and JFLAP spell it."""
-EMPTY_SIGNS = "εϵɛλΛ"
+EMPTY_SIGNS = "εϵɛλΛ∈"
+EMPTY_NAMES = {*EMPTY_SIGNS, "eps", "epsilon", "lambda", "\\epsilon", "\\varepsilon", "\\lambda"}
+BLANK_SIGNS = "_⊔□☐▢␣Δ"
 ANY = "Σ"
-_EMPTY_NAMES = {*EMPTY_SIGNS, "eps", "epsilon", "lambda", "\\epsilon", "\\varepsilon", "\\lambda"}
-_NAME = re.compile(r"[^\W\d_]\w+")
+NAME = re.compile(r"[^\W\d_]\w+")
+
 _RANGE = re.compile(r"(.)(?:-|–|\.\.\.?|…)(.)")
 _ALTERNATIVES = re.compile(r"[^+|∪]+(?:[+|∪][^+|∪]+)+")
+_QUOTED = re.compile("['‘]([\x20-\ufffd])['’]")
+_ARROW = re.compile("-+>|–>|=>|[⟶⇒↦➔]")
+_SHIELD = 0xF0000
+"""A quoted character is moved up by this much, into a private plane where no pattern takes it for a sign."""
+_SIGNS = {*",;/|:+∪→←<>-–'{}[]() ", *EMPTY_SIGNS, *BLANK_SIGNS, ANY}
+
+
+def lines_of(text: str) -> list[str]:
+    """A label's lines, with one spelling of the arrow and each quoted character, such as ',', shielded."""
+    text = _QUOTED.sub(lambda found: chr(_SHIELD + ord(found[1])), text)
+    return [line.strip() for line in _ARROW.sub("→", text).split("\n") if line.strip()]
+
+
+def unshielded(text: str) -> str:
+    return "".join(chr(ord(char) - _SHIELD) if _SHIELD <= ord(char) < _SHIELD + 0xFFFE else char for char in text)
+
+
+def or_empty(symbol: str) -> str:
+    return EMPTY if symbol in EMPTY_NAMES else symbol
 
 
 def split_label(text: str) -> list[str]:
     """`a,b`, `a b`, `a+b`, `a|b`, `{a,b}`, `a-c` and one symbol a line are all lists."""
+    return list(dict.fromkeys(listed(text)))
+
+
+def listed(text: str) -> list[str]:
+    """The symbols of a list, repeats and all."""
     text = text.strip()
     if len(text) > 2 and text[0] + text[-1] in ("{}", "[]") and text[1] != ",":
         text = text[1:-1]
@@ -28,7 +56,7 @@ def split_label(text: str) -> list[str]:
             found += between
         else:
             found += item.split()
-    return list(dict.fromkeys(EMPTY if symbol in _EMPTY_NAMES else symbol for symbol in found))
+    return [or_empty(symbol) for symbol in found]
 
 
 def char_range(first: str, last: str) -> str:
@@ -39,31 +67,28 @@ def char_range(first: str, last: str) -> str:
     return ""
 
 
-def unclear(symbols: Collection[str]) -> set[str]:
-    """Those of a drawing's symbols whose meaning would be a guess.
-
-    Names such as `coin` and `push` make an alphabet of their own. Among single characters, `ab` may be a
-    list that lost its comma or a sequence, and `0/1` belongs to a machine with output.
-    """
-    longer = {symbol for symbol in symbols if len(symbol) > 1}
-    if any(len(symbol) == 1 and symbol != ANY for symbol in symbols):
-        return longer
-    return {symbol for symbol in longer if not _NAME.fullmatch(symbol)}
-
-
 def has_names(alphabet: Collection[str]) -> bool:
     return any(len(symbol) > 1 for symbol in alphabet)
 
 
-def split_word(word: str, alphabet: Collection[str]) -> list[str]:
-    """Spaces mean nothing. Commas separate symbols, unless the comma is one itself."""
-    if word.strip() in _EMPTY_NAMES:
-        return []
-    if has_names(alphabet):
-        return word.replace(",", " ").split()
-    ignored = EMPTY_SIGNS if "," in alphabet else EMPTY_SIGNS + ","
-    return [char for char in word if not char.isspace() and char not in ignored]
+def spelled(text: str) -> str:
+    """As a label must have it to be read back as itself."""
+    if text in EMPTY_NAMES:
+        return f"'{text[0]}'{text[1:]}"
+    return (
+        "".join(f"'{char}'" if char in _SIGNS and (char != BLANK or len(text) == 1) else char for char in text) or "ε"
+    )
 
 
-def join_word(symbols: list[str], alphabet: Collection[str]) -> str:
-    return (" " if has_names(alphabet) else "").join(symbols)
+def label_lines(type: str, rules: list[Rule]) -> list[str]:
+    """The lines of the label of a transition with these rules."""
+    if type == "turing":
+        cells = [["⊔" if symbol == BLANK else spelled(symbol) for symbol in rule] for rule in rules]
+        return [f"{read}→{write},{move}" for read, write, move in cells]
+    parts = [[spelled(part) for part in rule] for rule in rules]
+    if type == "pushdown":
+        # Z0 would be read as one marker.
+        return [re.sub("([Zz])(?=0)", r"'\1'", f"{read},{pop}→{push}") for read, pop, push in parts]
+    if type == "mealy":
+        return ["/".join(rule) for rule in parts]
+    return [",".join(rule[0] for rule in parts[start : start + 10]) for start in range(0, len(parts), 10)]

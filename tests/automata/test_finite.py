@@ -1,4 +1,4 @@
-"""What an automaton means, and running it."""
+"""What a finite automaton means, and running it."""
 
 import re
 from itertools import product
@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from recognition.domains.automaton import run
 from recognition.domains.automaton.alphabet import split_label
+from recognition.domains.automaton.expression import parse
 from recognition.ink.document import InkError
 from tests.domains import sketches
 from tests.domains.sketches import machine
@@ -60,11 +61,8 @@ def test_each_choice_is_named():
         (lambda s: s.arrow("s0", "s2", [(130, 100), (250, 100)]), "no label"),
         (lambda s: s.label(None, 100, 20, "s5"), "unread"),
         (lambda s: s.label("ab", 100, 20, "s5"), "“ab” is not one symbol"),
-        (lambda s: s.label("0/1", 100, 20, "s5"), "“0/1” is not one symbol"),
-        (lambda s: s.label("b", 190, 220), "belongs to no transition"),
+        (lambda s: s.label("a,b→c", 100, 20, "s5"), "cannot be the label from q0 to q0"),
         (lambda s: s.arrow("s2", None, [(310, 104), (380, 104)], "a"), "points at nothing"),
-        (lambda s: s.arrow(None, "s2", [(380, 104), (310, 104)], kind="initial_arrow"), "2 initial states"),
-        (lambda s: s.add("other", [(0, 0), (20, 20)]), "no known symbol"),
         (lambda s: s.document["symbols"].pop(4), "no initial state"),
     ],
 )
@@ -93,8 +91,8 @@ def test_a_doubtful_label_puts_a_caution_on_the_answer():
     name, label = sketch.document["symbols"][1], sketch.document["symbols"][-1]
     name["readings"] = [{"text": "q0", "confidence": 0.6}, {"text": "q6", "confidence": 0.4}]
     assert "caution" not in run(sketch.result(), {"word": "b"}), "a state's name changes no answer"
-    label["readings"] = [{"text": "b", "confidence": 0.6}, {"text": "6", "confidence": 0.4}]
-    assert "“b” or “6”?" in run(sketch.result(), {"word": "b"})["caution"]
+    label["readings"] = [{"text": "b", "confidence": 0.5}, {"text": "a,b", "confidence": 0.5}]
+    assert "“b” or “a,b”?" in run(sketch.result(), {"word": "b"})["caution"]
 
 
 def test_stepping_lights_the_live_states_and_the_arrows_taken():
@@ -121,6 +119,45 @@ def test_a_list_of_words_as_people_type_it():
         ("cb", False),
     ]
     assert "“c”" in results[-1]["note"]
+
+
+@pytest.mark.parametrize("line", ["ab, aab", "ab,aab", "ab; aab;", "{ab, aab}"])
+def test_words_may_share_a_line(line):
+    assert run(ENDS_IN_B, {"words": line})["results"] == [{"word": word, "accepted": True} for word in ("ab", "aab")]
+
+
+@pytest.mark.parametrize("line", ["a, b", "ab aab"])
+def test_a_line_that_may_be_one_word_or_two_says_how_it_was_read(line):
+    [row] = run(ENDS_IN_B, {"words": line})["results"]
+    assert "Read as one word" in row["note"] and "Read as one word" in run(ENDS_IN_B, {"word": line})["note"]
+
+
+ENDS_IN_01 = machine([(0, "0,1", 0), (0, "0", 1), (1, "1", 2)], {2}).result()
+
+
+@pytest.mark.parametrize(
+    "regex",
+    ["(0 U 1)*01", "(0+1)*.0.1", "{0,1}*01", "{0, 1}*{01}", "(0,1)*01", "(e+0{0,1}*+1{0,1}*)01", "{00,1,0}*01", ".*01"],
+)
+def test_expressions_as_students_write_them(regex):
+    assert run(ENDS_IN_01, {"regex": regex})["equivalent"]
+
+
+@pytest.mark.parametrize("regex, note", [("(0+1)*.0.1", "followed by"), ("1{0,1}01", "as a count")])
+def test_an_ambiguous_expression_says_how_it_was_read(regex, note):
+    assert note in run(ENDS_IN_01, {"regex": regex})["note"]
+
+
+@pytest.mark.parametrize("signs", ["*" * 499, "*?" * 249, "{1}" * 160 + "*"])
+def test_a_heap_of_repetitions_is_one(signs):
+    assert len(parse("a" + signs, "ab").automaton["states"]) == 3
+    assert run(machine([(0, "a", 0)], {0}).result(), {"regex": "a" + signs})["equivalent"]
+
+
+def test_several_start_arrows_run_together():
+    sketch = machine([(0, "a", 1), (2, "b", 1)], {1})
+    sketch.arrow(None, "s4", [(300, 110), (300, 32)], kind="initial_arrow")
+    assert sketch.result()["diagrams"][0]["sure"] and run(sketch.result(), {"regex": "a|b"})["equivalent"]
 
 
 def test_names_can_be_symbols_and_sigma_is_any_of_them():
@@ -156,7 +193,7 @@ expressions = st.recursive(
     lambda inner: (
         st.builds("{}{}".format, inner, inner)
         | st.builds("({}|{})".format, inner, inner)
-        | st.builds("({}){}".format, inner, st.sampled_from(["*", "?", "{1,}", "{0}", "{2}", "{0,2}"]))
+        | st.builds("({}){}".format, inner, st.sampled_from(["*", "?", "{1,}", "{0}", "{2}", "{0,2}", "{2,}"]))
     ),
     max_leaves=5,
 )
