@@ -9,16 +9,19 @@ FROM python:3.12-slim-bookworm
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends postgresql-client-15 \
     && rm -rf /var/lib/apt/lists/*
-# An index with one build of torch, such as the CPU's, which is gigabytes smaller. Empty means pip's own choice.
-ARG TORCH_INDEX=""
+# The image gets torch's CPU build, which is gigabytes smaller, unless GPU is set or the index does not answer.
+ARG GPU="" TORCH_CPU_INDEX=""
 COPY requirements.txt /tmp/
-RUN pip install --no-cache-dir ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} "$(grep '^torch==' /tmp/requirements.txt)" \
+COPY deploy/install_torch.py /tmp/deploy/
+RUN if [ -z "$GPU" ]; then PIP_NO_CACHE_DIR=1 python /tmp/deploy/install_torch.py; fi \
     && pip install --no-cache-dir --requirement /tmp/requirements.txt
 COPY --from=wheel /wheels /wheels
 RUN pip install --no-cache-dir --no-deps /wheels/*.whl \
     && useradd --create-home --uid 1000 sketchweb \
-    && install --directory --owner sketchweb /data
+    && install --directory --owner sketchweb /data /backups
 USER 1000
+# So that `sketchweb backup monday.zip` can write.
+WORKDIR /backups
 ENV SKETCHWEB_DATA=/data SKETCHWEB_LOG_FORMAT=json PYTHONUNBUFFERED=1
 VOLUME /data
 EXPOSE 8000

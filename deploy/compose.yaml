@@ -6,7 +6,7 @@ x-app: &app
     context: ..
     dockerfile: deploy/Dockerfile
     args:
-      TORCH_INDEX: ${TORCH_CPU_INDEX:-}
+      TORCH_CPU_INDEX: ${TORCH_CPU_INDEX:-}
   restart: unless-stopped
   init: true
   environment:
@@ -17,6 +17,10 @@ x-app: &app
     SKETCHWEB_METRICS_TOKEN: ${METRICS_TOKEN:-}
     # No port of a web process is published, so only the proxy can reach one.
     SKETCHWEB_PROXIES: "*"
+  # Any other setting, such as SKETCHWEB_HOSTS, goes into .env under its own name.
+  env_file: .env
+  volumes:
+    - backups:/backups
   depends_on:
     postgres:
       condition: service_healthy
@@ -63,6 +67,8 @@ services:
     build:
       context: ..
       dockerfile: deploy/Dockerfile
+      args:
+        GPU: "1"
     deploy:
       resources:
         reservations:
@@ -95,5 +101,6 @@ services:
       interval: 5s
 
 volumes:
+  backups:
   certificates:
   database:

@@ -2,10 +2,12 @@
 
 import json
 import logging
+import re
 import socket
 import subprocess
 import sys
 import zipfile
+from contextlib import ExitStack
 
 import pytest
 import yaml
@@ -57,6 +59,29 @@ def test_the_compose_files_settings_are_clean_for_deployment_and_the_migrations_
     commands = [service["command"] for service in services.values() if service.get("command", [""])[0] == "worker"]
     assert {command[-1] for command in commands} == set(dispatch.QUEUES)
     assert manage(tmp_path, "makemigrations", "--check", "--dry-run").returncode == 0
+
+
+def test_a_container_gets_every_setting_and_keeps_its_backups():
+    deploy = ROOT / "deploy"
+    services = yaml.safe_load((deploy / "compose.yaml").read_text())["services"]
+    image = (deploy / "Dockerfile").read_text().rpartition("\nFROM ")[2]
+    [folder] = re.findall(r"^WORKDIR (\S+)", image, re.MULTILINE)
+    assert folder in re.search("--owner sketchweb (.*)", image)[1].split()
+    for service in (service for service in services.values() if "build" in service):
+        assert (service["env_file"], service["volumes"]) == (".env", [f"backups:{folder}"])
+        assert all(re.search(f"^ARG .*{name}=", image, re.MULTILINE) for name in service["build"]["args"])
+    let_in = (deploy / "Dockerfile.dockerignore").read_text().split()
+    assert all(f"!{name}" in let_in and (ROOT / name).exists() for name in re.findall(r"COPY (\w\S+)", image))
+
+
+def test_a_worker_that_starts_before_the_first_migration_waits_and_then_serves(cluster, tmp_path):
+    settings = {"DATABASE_URL": cluster.postgres.new_database(), "REDIS_URL": cluster.redis.url[:-1] + "1"}
+    web = Server(tmp_path, **settings)
+    worker = web.worker("--processes", 1)
+    with ExitStack() as stack:
+        stack.push(worker.start()).wait(lambda: "Waiting for `serve`" in worker.log)
+        assert stack.enter_context(web).health() == 200
+        assert "Traceback" not in worker.log
 
 
 def test_a_port_in_use_is_named(tmp_path):

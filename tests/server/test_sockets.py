@@ -1,11 +1,14 @@
 """The protocol, over real sockets."""
 
+import asyncio
 import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from sketchweb.drawings.consumer import NO_ACCESS, SESSION_ENDED
+from sketchweb.drawings.consumer import NO_ACCESS, SESSION_ENDED, DrawingConsumer
 from sketchweb.drawings.incoming import BURST
 from sketchweb.drawings.log import BATCH_BYTES
 from tests.clients import Visitor, add, box, edit
@@ -193,3 +196,25 @@ def test_signing_out_closes_the_sessions_sockets(server):
         socket.expect("welcome")
         visitor.request("POST", "/accounts/logout/")
         assert socket.close_code() == SESSION_ENDED
+    with visitor.socket(since=None) as socket:
+        assert (socket.close_code(), socket.line.close_reason) == (4403, "signed-out")
+
+
+@pytest.mark.parametrize("fault", [None, OSError, RuntimeError])
+def test_nothing_is_sent_once_either_side_has_closed(fault):
+    consumer, sent = DrawingConsumer(), []
+
+    async def send(message):
+        sent.append(message["type"])
+        if fault:
+            raise fault
+
+    async def close_and_go_on():
+        consumer.closed, consumer.base_send = False, partial(consumer._send_while_open, send)
+        await consumer._close(4403)
+        await consumer._say(type="pong")
+        await consumer._close(4403)
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, close_and_go_on()).result()
+    assert sent == ["websocket.close"]
