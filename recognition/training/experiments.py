@@ -13,11 +13,13 @@ from recognition.training.compose.hand import Simulated
 from recognition.training.compose.pool import load_pool
 from recognition.training.ctpd import evaluate as strokes
 from recognition.training.ctpd.experiments import Experiments
+from recognition.training.meaning import evaluate as meaning
 from recognition.training.sketrack import evaluate, habits, kernels, recipe, steadiness
 from recognition.training.text import evaluate as text
 
 DIAGRAMS = ("flowcharts/fca", "automata/fa", "circuits/homework", "circuits/gate-study")
 FILES = {
+    "meaning": ("pages/notes", "pages/homework", "pages/formulas", "automata/fa", "flowcharts/fca"),
     "diagrams": DIAGRAMS,
     "steadiness": DIAGRAMS,
     "strokes": ("strokes/real", "strokes/simulated"),
@@ -33,6 +35,7 @@ class Request:
     most: int | None
     seed: int
     device: str | None
+    set_aside: bool = False
 
 
 def run(topic: str, request: Request) -> Iterator[str]:
@@ -51,12 +54,14 @@ def run(topic: str, request: Request) -> Iterator[str]:
         yield habits.report(model, source, request.most or 120, request.seed)
     else:
         for path in request.data or [corpus.corpus_folder() / f"{name}-test.jsonl.gz" for name in FILES[topic]]:
-            documents = _read(path)
+            documents = [d for d in _read(path) if not request.set_aside or corpus.set_aside(d)]
             # Spread over the file, which is in the order of its writers.
             documents = documents[:: max(1, len(documents) // (request.most or len(documents) or 1))][: request.most]
             name = path.name.partition(".")[0]
             yield f"## {name} ({len(documents)} drawings)"
-            if topic == "text":
+            if topic == "meaning":
+                yield meaning.report(model, documents)
+            elif topic == "text":
                 yield text.report(model.reader, documents)
             elif topic == "strokes":
                 yield strokes.report(request.model or SHIPPED, documents, model.device)

@@ -12,6 +12,7 @@ from PIL import Image, PngImagePlugin
 
 from recognition import recognize, run
 from recognition.formats import export, read
+from recognition.formats.wrapped import unwrap
 from recognition.ink.document import InkError
 from tests.domains import sketches
 from tests.formats import boards
@@ -176,3 +177,15 @@ def test_closed_lines_are_shapes_and_a_box_round_others_is_a_group():
     (document,) = read(json.dumps(scene).encode())
     assert [symbol["kind"] for symbol in document["placed"]] == ["group", "data", "arrow"]
     assert not recognize(document)["problems"], "the rule is a note"
+
+
+def test_obsidian_s_compressed_note_is_read_and_held_to_the_limit():
+    packed = """N4IgLgngDgpiBcIYA8DGBDANgSwCYCd0B3EAGiUxgFsYA7MAZwQG1RJYFwUwyRkEADOQiD
+
+yYbp3RTp6AASBW4EBJhIF4NwAB7s9ACMtG7ZpABfALoGgA"""  # by lz-string 1.5
+    note = f"---\nexcalidraw-plugin: parsed\n---\n## Drawing\n```compressed-json\n{packed}\n```\n%%".encode()
+    assert read(note)[0]["corrections"][0]["text"] == "aaaaaaa ε→😀 abab abab"
+    with pytest.raises(InkError, match="when unpacked"):
+        unwrap(note, 50)
+    with pytest.raises(InkError, match="damaged"):
+        read(note.replace(packed[-30:].encode(), b""))

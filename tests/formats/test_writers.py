@@ -2,10 +2,6 @@
 
 import io
 import json
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,17 +13,27 @@ from recognition.formats.latex import maths
 from recognition.formats.page import DOUBT
 from recognition.formats.thumbnail import thumbnail
 from recognition.ink.document import InkError
-from tests.conftest import require
 from tests.domains import sketches
 from tests.domains.strategies import HOSTILE
+from tests.formats import boards
+from tests.formats.programs import NODE_MODULES, in_browser, program
 
 SVG = "{http://www.w3.org/2000/svg}"
+RENDER_MERMAID = """async (sources) => {
+  const found = [];
+  for (const [place, source] of sources.entries()) {
+    document.body.innerHTML = (await mermaid.render(`chart${place}`, source)).svg;
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    found.push({
+      labels: all("g.node, g.edgeLabel, g.cluster").map((label) => label.textContent),
+      arrows: all(".flowchart-link").length,
+      dashed: all(".flowchart-link.edge-pattern-dotted").length,
+      heads: all(".flowchart-link .marker").length,
+    });
+  }
+  return found;
+}"""
 hostile = pytest.mark.parametrize("text", HOSTILE)
-
-
-def program(name, *arguments, **options):
-    require(shutil.which(name), name)
-    return subprocess.run([name, *arguments], capture_output=True, check=True, timeout=60, **options).stdout.decode()
 
 
 def squeezed(text):
@@ -129,6 +135,27 @@ def test_graphviz_draws_a_label_as_text(text):
     assert sorted((edge["tail"], edge["head"]) for edge in graph["edges"]) == [(0, 1), (1, 2), (2, 3), (2, 4), (3, 2)]
 
 
+def test_graphviz_keeps_shapes_groups_heads_and_dashes():
+    graph = json.loads(program("dot", "-Tjson", input=export(boards.chart(), "dot")))
+    cluster, *nodes = graph["objects"]
+    assert [graph["objects"][held]["shape"] for held in cluster["nodes"]] == ["note", "cylinder"]
+    assert cluster["label"] == "Store" and "hexagon" in [node["shape"] for node in nodes]
+    looks = [(edge.get("dir", ""), edge.get("style", "")) for edge in graph["edges"]]
+    assert sorted(filter(any, looks)) == [("", "dashed"), ("both", ""), ("none", ""), ("none", "dashed")]
+
+
+@pytest.mark.parametrize("format", ["svg", "png"])
+def test_a_picture_keeps_the_pens(format):
+    data = export(boards.chart(), format)
+    if format == "svg":
+        paths = [path.attrib for path in ElementTree.fromstring(data).iter(SVG + "path")]
+        assert [(p["stroke"], p["opacity"]) for p in paths if "stroke" in p] == [("#ffd400", "0.35"), ("#d92d20", "1")]
+        assert sum("stroke-dasharray" in path for path in paths) == 2
+    else:
+        colours = {colour for _, colour in Image.open(io.BytesIO(data)).convert("RGB").getcolors(100_000)}
+        assert (0xD9, 0x2D, 0x20) in colours and any(red == 255 and 160 < blue < 170 for red, _, blue in colours)
+
+
 def test_neato_keeps_an_automaton_s_drawn_layout():
     nodes = json.loads(program("neato", "-n", "-Tjson", input=export(sketches.automaton().result(), "dot")))["objects"]
     assert [node["shape"] for node in nodes] == ["circle", "doublecircle", "none"]
@@ -137,16 +164,14 @@ def test_neato_keeps_an_automaton_s_drawn_layout():
 
 
 def test_mermaid_draws_every_label_as_text():
-    script, chromium = Path(__file__).parents[2] / "node_modules/mermaid/dist/mermaid.min.js", shutil.which("chromium")
-    require(script.exists() and chromium, "Chromium and Mermaid (npm ci)")
     unsure = sketches.automaton("ε")
     for symbol in unsure.document["symbols"]:
         symbol["doubtful"] = True
     sources = [export(sketch.result(), "mermaid").decode() for sketch in [*map(sketches.flowchart, HOSTILE), unsure]]
-    helper = str(Path(__file__).with_name("render_mermaid.py"))
-    *charts, machine = json.loads(
-        program(sys.executable, helper, chromium, str(script), input=json.dumps(sources).encode())
-    )
+    sources.append(export(boards.chart(), "mermaid").decode())
+    *charts, machine, shapes = in_browser(NODE_MODULES / "mermaid/dist/mermaid.min.js", RENDER_MERMAID, sources)
+    assert {"a document", "a database", "a subroutine", "a preparation", "Store"} <= set(shapes["labels"])
+    assert (shapes["arrows"], shapes["dashed"], shapes["heads"]) == (8, 2, 7)
     for text, chart in zip(HOSTILE, charts, strict=True):
         assert (list(map(squeezed, chart["labels"])).count(squeezed(text)), chart["arrows"]) == (3, 5), chart
     assert sorted(filter(str.strip, machine["labels"])) == ["b", "b", "q0", "q1", "ε", "ε"] and machine["arrows"] == 5

@@ -22,13 +22,13 @@ _PAUSE = 45
 """Milliseconds between strokes, besides the pen's travel."""
 
 
-def _careful_hand(seed: int) -> Hand:
+def careful_hand(seed: int) -> Hand:
     hand = Hand(np.random.default_rng(seed), mess=0.4)
     hand.slant, hand.letter_width, hand.letter_gap, hand.round_ends = 0.08, 1.05, 0.24, True
     return hand
 
 
-def _finished(page: Page) -> Document:
+def finished(page: Page) -> Document:
     return page.document(drawing_order(page.marks, Habits(), page.hand.rng))
 
 
@@ -49,14 +49,14 @@ def flowchart() -> Document:
         Link(test, end, "no"),
     ]
     chart = Chart([start, read, test, show, step, end], links)
-    return _finished(flowcharts.draw(chart, _careful_hand(1), flowcharts.Style()))
+    return finished(flowcharts.draw(chart, careful_hand(1), flowcharts.Style()))
 
 
 def automaton() -> Document:
     """Accepts the binary numbers that are multiples of three."""
     states = [State(rest, f"q{SUBSCRIPT}{rest}", final=rest == 0, initial=rest == 0) for rest in range(3)]
     transitions = {(rest, (2 * rest + bit) % 3): str(bit) for rest in range(3) for bit in (0, 1)}
-    return _finished(automata.draw(Machine(states, transitions), _careful_hand(1), automata.Style()))
+    return finished(automata.draw(Machine(states, transitions), careful_hand(1), automata.Style()))
 
 
 EXAMPLES = {"flowchart": flowchart, "automaton": automaton, "circuit": circuit.example}

@@ -53,6 +53,14 @@ class ProgramPanel {
     else this.#query.ask();
   }
 
+  /** @param {{input?: string[]}} request */
+  play({ input = [] }) {
+    this.#input = input.map(String);
+    this.#seed = 0;
+    this.#running = true;
+    this.#seek({ step: 0, until: [] });
+  }
+
   /** @returns {Shape[]} */
   get #shapes() {
     return this.#bench.diagrams.flatMap((diagram) => diagram.program?.nodes ?? []);

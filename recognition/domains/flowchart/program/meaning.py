@@ -1,6 +1,7 @@
 """The one meaning of a flowchart. One that is only a picture has it too, and no problem for not running."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, cast
 
 from recognition.domains.base import Grammar, Interpretation, Meaning
@@ -35,6 +36,7 @@ def _oddity(chart: Chart) -> float:
     return OBSTACLE * (len(routine.obstacles) - routine.unparsed + unparsed) + LONE_VARIABLE * lone
 
 
+@lru_cache(maxsize=parsing.KEPT)
 def _gist(text: str) -> tuple[str, list[str]]:
     """Case and spaces change nothing but in the names of variables."""
     names: list[str] = []
