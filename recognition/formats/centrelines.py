@@ -4,8 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 import shapely
+from scipy.spatial import Voronoi
 
-from recognition.ink.plane import Line, to_points, unit_vector
+from recognition.ink.geometry import Points
+from recognition.ink.plane import Line, Polyline, dot, to_points, unit_vector
 
 THINNEST = 6.0
 """An outline is ink if it is at least this many times as long as it is wide. A smaller blob is a dot."""
@@ -25,15 +27,22 @@ def centrelines(rings: list[Line]) -> tuple[list[Line], float]:
     if region.length / 2 < THINNEST * width:
         return _dot_or_dash(region), 2 * width
     edge = shapely.segmentize(region.simplify(width / 8), max(0.7 * width, region.length / MOST_SAMPLES))
-    # The medial axis is the part of the boundary's Voronoi diagram that lies inside.
-    ridges = shapely.get_parts(shapely.voronoi_polygons(edge, tolerance=width / 50, only_edges=True))
-    shapely.prepare(region)
-    branches = _merged(ridges[shapely.contains_properly(region, ridges)])
+    branches = _medial_axis(region, np.unique(shapely.get_coordinates(edge), axis=0))
     for _ in range(2):
         ends = _by_end(branches)
         kept = [b for b in branches if _length(b) > SPUR * width or min(len(ends[b[0]]), len(ends[b[-1]])) > 1]
         branches = _merged([shapely.linestrings(to_points(branch)) for branch in kept]) if kept else branches
     return _walked(_with_crossings(branches, width), rings[0][0], width) or _dot_or_dash(region), width
+
+
+def _medial_axis(region: shapely.Geometry, samples: Points) -> list[Line]:
+    """The part of the boundary's Voronoi diagram that lies inside."""
+    # Samples along a straight edge are in line, which Qhull takes only if it may joggle them.
+    diagram = Voronoi(samples, qhull_options="Qbb QJ")
+    # A ridge that has no end names the vertex -1.
+    inside = np.append(shapely.contains_xy(region, *diagram.vertices.T), False)
+    ridges = np.array(diagram.ridge_vertices)
+    return _merged(shapely.linestrings(diagram.vertices[ridges[inside[ridges].all(axis=1)]]))
 
 
 def _region(rings: list[Line]) -> shapely.Geometry:
@@ -91,19 +100,26 @@ def _heading(line: Line, width: float) -> complex:
 
 
 def _walked(branches: list[Line], start: complex, width: float) -> list[Line]:
-    """Joins branches into strokes, going as straight as can be through each junction, as a pen does."""
+    """One stroke for each connected part. As a pen does, it goes straight through a crossing, and retraces a stem."""
     ends, left = _by_end(branches), set(range(len(branches)))
+
+    def onward(at: complex) -> Polyline:
+        line = [at]
+        while ways := [(n, branches[n][:: 1 if branches[n][0] == at else -1]) for n in ends.get(at, ()) if n in left]:
+            back = _heading(np.array(line[:-40:-1]), width)
+            number, branch = min(ways, key=lambda way: dot(_heading(way[1], width), back))
+            left.remove(number)
+            line += branch[1:].tolist()
+            at = line[-1]
+        return line
+
     strokes = []
     # An outline begins where the pen came down.
     for place in sorted(ends, key=lambda end: (len(ends[end]) > 1, abs(end - start))):
-        while any(number in left for number in ends[place]):
-            at, heading, parts = place, None, []
-            while ways := [(n, branches[n][:: 1 if branches[n][0] == at else -1]) for n in ends[at] if n in left]:
-                if heading is not None:
-                    ways.sort(key=lambda way, ahead=heading: -(_heading(way[1], width) / ahead).real)  # type: ignore[misc]
-                number, branch = ways[0]
-                left.remove(number)
-                parts.append(branch[bool(parts) :])
-                at, heading = branch[-1], -_heading(np.concatenate(parts[-3:])[::-1], width)
-            strokes.append(np.concatenate(parts))
+        waiting, stroke = onward(place)[::-1], []
+        while waiting:
+            stroke.append(at := waiting.pop())
+            if len(side := onward(at)) > 1:
+                waiting += (side[1:] if side[-1] == at else side[1:] + side[-2::-1])[::-1]
+        strokes.append(np.array(stroke))
     return [stroke for stroke in strokes if _length(stroke) > SPUR * width]

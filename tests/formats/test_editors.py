@@ -22,7 +22,11 @@ def opened(tmp_path_factory):
     """The chart and the machine, each with what the two editors made of it."""
     script, source = tmp_path_factory.mktemp("editors") / "readers.js", Path(__file__).with_name("real_readers.js")
     # mxGraph needs sloppy mode, which the project's tsconfig.json would take from it.
-    options = ("--tsconfig-raw={}", "--external:@excalidraw/mermaid-to-excalidraw", "--define:import.meta.url='http://localhost/'")
+    options = (
+        "--tsconfig-raw={}",
+        "--external:@excalidraw/mermaid-to-excalidraw",
+        "--define:import.meta.url='http://localhost/'",
+    )
     program(
         NODE_MODULES / ".bin/esbuild", source, "--bundle", "--conditions=production", *options, f"--outfile={script}"
     )
