@@ -4,9 +4,11 @@ import json
 import runpy
 
 import pytest
+from django.core.management import call_command
 
 from recognition import InkError
 from recognition.domains import DOMAINS, describe
+from recognition.formats import EXPORTS, exports_for
 from recognition.formats.thumbnail import thumbnail
 from tests.clients import add, box, edit
 from tests.processes import ROOT
@@ -25,6 +27,19 @@ def machine(prefix="", left=0, letter="a"):
         {"id": f"{prefix}in", "kind": "initial_arrow", "target": first},
         {"id": f"{prefix}go", "kind": "arrow", "source": first, "target": last, "text": letter},
     ]
+
+
+def long_machine(prefix, left, letter, more=50):
+    """`machine`, with a tail of states that accept nothing."""
+    placed, last = machine(prefix, left, letter), f"{prefix}q"
+    for n in range(1, more + 1):
+        name = f"{prefix}t{n}"
+        placed += [
+            {"id": name, "kind": "state", "box": [left + 200, 120 * n, left + 260, 120 * n + 60], "text": f"t{n}"},
+            {"id": f"{name}in", "kind": "arrow", "source": last, "target": name, "text": "c"},
+        ]
+        last = name
+    return placed
 
 
 def verdict(api, path, word, **more):
@@ -110,6 +125,44 @@ def test_placed_symbols_and_pens_survive_import_duplicate_and_export_whatever_th
         assert [verdict(api, path, word) for word in ("a", "aa")] == [True, False]
         result = api.get(f"{path}/export/json").json()
         assert (result["strokes"][0]["pen"], len(result["placed"])) == (note["pen"], 4)
+
+
+def test_an_import_with_placed_symbols_alone_is_recognised_listed_pictured_and_exported(api):
+    path = imported(api, {"strokes": [], "placed": machine(letter="z")})
+    assert api.get("/api/drawings?q=z").json()["results"][0]["recognised_as"] == "automaton"
+    assert b">z</text>" in api.get(f"{path}/thumbnail").content
+    for format in exports_for("automaton"):
+        assert api.get(f"{path}/export/{format.name}").status_code == 200, format.name
+    assert b"<read>z</read>" in api.get(f"{path}/export/jflap").content
+
+
+@pytest.mark.parametrize("format", ["jflap", "drawio", "excalidraw"])
+def test_another_programs_file_of_shapes_is_imported_and_runs(api, format):
+    file = api.get(f"{imported(api, {'strokes': [], 'placed': machine()})}/export/{format}").content
+    path = imported(api, file, f"machine{EXPORTS[format].suffix}")
+    assert [verdict(api, path, word) for word in ("a", "aa")] == [True, False]
+    assert b">a</text>" in api.get(f"{path}/thumbnail").content
+
+
+def test_the_api_and_the_command_line_name_a_diagram(api, tmp_path, capsysbinary):
+    page = {"strokes": [], "placed": long_machine("1", 0, "a") + long_machine("2", 5000, "b")}
+    path = imported(api, page)
+    left, right = (each["id"] for each in sorted(api.get(f"{path}/export/json").json()["diagrams"], key=_left))
+    assert [verdict(api, path, "b", diagram=name) for name in (left, right)] == [False, True]
+    assert api.post(f"{path}/run?diagram={right}", {"word": "b"}).json()["accepted"]
+    assert "Name one of them" in api.post(f"{path}/run", {"word": "b"}).json()["detail"]
+    assert "no diagram 'x'" in api.get(f"{path}/export/jflap?diagram=x").json()["detail"]
+
+    stored = api.get(f"{path}/export/jflap?diagram={right}").content
+    assert (b"<read>a<" in stored, b"<read>b<" in stored) == (False, True)
+    assert api.post(f"/api/recognize?to=jflap&diagram={right}", page).content == stored
+    (tmp_path / "page.json").write_text(json.dumps(page))
+    call_command("recognize", tmp_path / "page.json", to="jflap", diagram=right)
+    assert capsysbinary.readouterr().out.strip() == stored.strip()
+
+
+def _left(diagram):
+    return diagram["box"][0]
 
 
 def test_a_new_meaning_in_one_file_runs_through_the_api(api):
