@@ -7,6 +7,7 @@ import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -93,7 +94,7 @@ def _campaigns_with(case: str) -> list[uuid.UUID]:
     return sorted(set(Ink.objects.filter(source=case).values_list("campaign", flat=True)))
 
 
-def retracted_since(campaign_ids: Iterable[str], moment: datetime) -> list[str]:
+def retracted_since(campaign_ids: Iterable[Any], moment: datetime) -> list[str]:
     """The titles of those campaigns in which a result that stood at that moment stands no longer."""
     stood = Q(decided=None) | Q(decided__lte=moment)
     retractions = Retraction.objects.filter(stood, campaign__in=campaign_ids, retracted__gt=moment)

@@ -50,7 +50,7 @@ def read_own_part(drawing_id: str, revision: int, user_id: int) -> bytes:
     return text if len(part["strokes"]) + len(part["placed"]) <= MAX_STROKES and len(text) <= MAX_BYTES else b"null"
 
 
-def _fold(drawing_id: str, revision: int, user_id: int) -> Document:
+def _fold(drawing_id: Any, revision: int, user_id: int) -> Document:
     sheet, made, said = Sheet(), set[str](), set[str]()
     edits = Edit.objects.filter(drawing=drawing_id, revision__lte=revision).order_by("revision")
     for author, body in edits.values_list("author", "body").iterator():

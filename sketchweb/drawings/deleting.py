@@ -25,7 +25,7 @@ def delete(drawings: QuerySet[Drawing]) -> None:
             deleted = ROWS_A_TRANSACTION
             while deleted == ROWS_A_TRANSACTION:
                 with database.short_transaction():
-                    deleted, _ = rows.filter(pk__in=rows.values("pk")[:ROWS_A_TRANSACTION]).delete()
+                    deleted, _ = rows.filter(pk__in=rows.values_list("pk", flat=True)[:ROWS_A_TRANSACTION]).delete()
         with database.short_transaction():
             # A worker that is storing what it found holds this lock too.
             Drawing.objects.select_for_update().filter(pk=drawing.pk).first()

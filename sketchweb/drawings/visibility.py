@@ -121,7 +121,7 @@ class Reader:
                     if item["id"] in restored_at:
                         reveal(item["id"], part, item)
         said = (json.loads(body)["correction"] for body in typed.values_list("body", flat=True))
-        about_them = [each for each in said if isinstance(each, dict) and restored_at.keys() & subjects(each)]
+        about_them = [each for each in said if not isinstance(each, str) and restored_at.keys() & subjects(each)]
         for correction in self._as_it_may_be_seen(about_them):
             last = max(restored_at.keys() & subjects(correction), key=restored_at.__getitem__)
             reveal(last, "corrections", correction)

@@ -117,7 +117,7 @@ def _outcome(row: models.QuerySet[Task]) -> tuple[int, str] | None:
 def _collect(task: Task) -> Iterator[bytes]:
     for key in list(task.parts.filter(is_answer=True).values_list("pk", flat=True)):
         part = TaskPart.objects.get(pk=key)
-        yield part.content
+        yield bytes(part.content)
         if len(part.content) >= PART_BYTES:
             # Freeing them all at once would hold SQLite's write lock.
             part.delete()

@@ -51,7 +51,7 @@ def test_several_documents_give_one_result_a_line(either_server):
     ("query", "data", "cause"),
     [
         ("", b"", "empty"),
-        ("", b"\x89PNG....", "reads pen strokes from InkML"),
+        ("", b"\x89PNG....", "picture, which has no pen strokes"),
         ("", b'{"strokes": [{"x": [1, 2], "y": [1]}]}', "unequal"),
         ("", b'{"domain": "poem", "strokes": []}', "no domain 'poem'"),
         ("", b'<!DOCTYPE ink [<!ENTITY a "1 1">]><ink><trace>&a;</trace></ink>', "ntit"),
@@ -98,9 +98,9 @@ def test_a_page_may_send_a_file_as_the_body(alice, media_type):
 
 def test_an_import_says_what_was_left_out(api):
     pen = {"type": "freedraw", "x": 0, "y": 0, "points": [[0, 0], [9, 9]]}
-    answer = upload(api, {"type": "excalidraw", "elements": [pen, {"type": "rectangle"}]}).json()
+    answer = upload(api, {"type": "excalidraw", "elements": [pen, {"type": "image"}]}).json()
     assert answer["drawings"][0]["strokes"] == 1
-    assert "rectangle" in answer["left_out"][0]
+    assert "image" in answer["left_out"][0]
 
 
 def test_an_import_that_fails_halfway_leaves_nothing(api):

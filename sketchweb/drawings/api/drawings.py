@@ -129,7 +129,7 @@ class Edits(APIView):
     @extend_schema(request={JSON: shapes.EditsSerializer}, responses=shapes.AcksSerializer)
     def post(self, request: Request, drawing_id: UUID) -> HttpResponseBase:
         """Append edits, all or none. One whose id is in the log already is acknowledged and not applied again."""
-        drawing, author = _drawing(request, drawing_id, EDIT), request.user.pk
+        drawing, author = _drawing(request, drawing_id, EDIT), visitor(request).pk
         if int(request.META.get("CONTENT_LENGTH") or 0) <= log.BATCH_BYTES:
             return HttpResponse(library.commit_request(request.body, str(drawing.pk), author), JSON)
         options = {"upload": request.stream, "owner": author, "subject": drawing}
