@@ -5,6 +5,7 @@ torch is imported when a model is first loaded, so reading and exporting files s
 
 from recognition.formats import export, read
 from recognition.ink.document import Document, InkError
+from recognition.marking import mark
 from recognition.model import DamagedModelError, Model, load_model
 from recognition.pipeline import analyse_strokes, recognize, run
 
@@ -16,6 +17,7 @@ __all__ = [
     "analyse_strokes",
     "export",
     "load_model",
+    "mark",
     "read",
     "recognize",
     "run",

@@ -53,6 +53,6 @@ def test_taps_are_counted_in_the_order_of_the_questions(needed, expected):
             for name in "abc"
             if not said & {name + "0", name + "1"}
         ]
-        return {"questions": questions}, {name for name in said if name[1] == "1"} == set(needed.split())
+        return {name for name in said if name[1] == "1"} == set(needed.split()), questions
 
     assert taps(read) == expected

@@ -90,6 +90,7 @@ class Verdict(TypedDict):
     message: str
     witness: NotRequired[Any]
     request: NotRequired[Json]
+    diagram: NotRequired[str]
 
 
 def _cannot_run(diagram: Diagram, request: Json, board: Board) -> Json:
@@ -139,6 +140,8 @@ class Notation:
     """Whether an arrow commonly returns to its own source."""
     plausible: Mapping[Aspect, float] = field(default_factory=dict)
     """The least probability at which a runner-up is worth a question, where it differs from the usual one."""
+    specified_by: tuple[str, ...] = ()
+    """The keys of a specification that ask for a diagram of this notation."""
 
     def add(self, meaning: Meaning) -> None:
         self.meanings[meaning.name] = meaning

@@ -3,7 +3,7 @@
 import pytest
 
 from recognition import InkError, run
-from recognition.domains.flowchart.program import machine, running
+from recognition.domains.flowchart.program import checking, machine, running
 from tests.programs.charts import SUM, chart, straight
 
 
@@ -69,5 +69,5 @@ def test_a_seed_fixes_the_random_numbers():
 def test_a_check_gives_the_run_that_differs(output, verdict):
     [diagram] = chart(*SUM)["diagrams"]
     runs = [{"input": ["1"], "output": ["1"]}, {"input": [5], "output": [output]}]
-    found = running.check(diagram, {"runs": runs}, [diagram])
+    found = checking.check(diagram, {"runs": runs}, [diagram])
     assert (found["verdict"], found.get("witness")) == (verdict, ["5"] if verdict == "wrong" else None)

@@ -31,6 +31,7 @@ NOTATION = Notation(
     meanings={type.MEANING.name: type.MEANING for type in (finite, mealy, moore, pushdown, turing)},
     draw=draw,
     loops=True,
+    specified_by=("regex", "accept", "reject", "runs"),
 )
 
 

@@ -32,6 +32,7 @@ NOTATION = Notation(
     meanings={"logic": Meaning("logic", "Logic circuit", interpret, same=same, run=running.run, panel="circuit")},
     draw=draw,
     free_role="port",
+    specified_by=("formula", "logic"),
 )
 
 

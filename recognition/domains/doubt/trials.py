@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from recognition.domains.amending import amended
 from recognition.domains.base import Aspect, Interpretation, Meaning, Notation
 from recognition.domains.doubt.runners_up import Doubt
+from recognition.ink.corrections import setting
 from recognition.ink.document import Answer, Correction, Document, Question
 
 PLAUSIBLE: dict[Aspect, float] = {
@@ -20,6 +21,8 @@ PLAUSIBLE: dict[Aspect, float] = {
     "own": 0.1,
 }
 """The least probability at which a runner-up is worth a question, unless its notation says otherwise."""
+WARY, WARINESS = "wary", 8
+"""With this setting, as when marks depend on it, a runner-up may be this many times less likely."""
 PROBLEM = 1.5
 """Nats against a reading for each of its problems, since people mean to draw diagrams that work."""
 MOST_SWAY = 3.0
@@ -51,8 +54,9 @@ class Trials:
     ) -> None:
         self.notation, self.sketch, self.interpret = notation, sketch, interpret
         self.meaning, self.present = meaning, present
-        self.plausible = {**PLAUSIBLE, **notation.plausible}
-        self.trials_left = MOST_TRIALS
+        wariness = WARINESS if setting(sketch, WARY) is True else 1
+        self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
+        self.trials_left = MOST_TRIALS * wariness
 
     def questions(self, doubts: Iterable[Doubt]) -> list[Question]:
         """Those with a plausible answer that changes the meaning, the likeliest to change it first."""

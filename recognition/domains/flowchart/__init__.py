@@ -21,4 +21,5 @@ NOTATION = Notation(
     table=KINDS,
     meanings={PROGRAM.name: PROGRAM},
     draw=draw,
+    specified_by=("runs",),
 )

@@ -9,7 +9,7 @@ from statistics import fmean, median
 from tqdm import tqdm
 
 from recognition.domains.base import Json
-from recognition.ink.document import Correction, Diagram, Document
+from recognition.ink.document import Correction, Document, Question
 from recognition.model import Model
 from recognition.pipeline import recognize
 from recognition.training.meaning.pages import alone, bare, has_phantom, matched
@@ -55,11 +55,11 @@ def measure(model: Model, pages: Sequence[Document], with_taps: bool = False) ->
 
 def _taps(model: Model, result: Document, wanted: list[Json], place: int) -> Taps | None:
     @cache
-    def read(given: str) -> tuple[Diagram | None, bool]:
+    def read(given: str) -> tuple[bool, list[Question]]:
         more: list[Correction] = json.loads(given)
         ink: Document = {"strokes": result["strokes"], "corrections": result.get("corrections", []) + more}
         found = matched(wanted, (recognize(ink, model, reuse=True) if more else result)["diagrams"])[place]
-        return found, bool(found and is_right(wanted[place], found))
+        return (is_right(wanted[place], found), found["questions"]) if found else (False, [])
 
     return taps(lambda given: read(json.dumps(given)))
 

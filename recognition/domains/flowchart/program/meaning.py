@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from recognition.domains.base import Grammar, Interpretation, Meaning
 from recognition.domains.flowchart.chart import ARROWS, NODES, Chart, chart_in, chart_of
-from recognition.domains.flowchart.program import parsing, running, words
+from recognition.domains.flowchart.program import checking, parsing, running, words
 from recognition.domains.flowchart.program.expressions import SyntaxFault
 from recognition.domains.flowchart.program.linking import MAX_NODES, lone_variables
 from recognition.domains.flowchart.program.steps import routine_of
@@ -61,7 +61,7 @@ PROGRAM = Meaning(
     interpret,
     same=same,
     run=running.run,
-    check=running.check,
+    check=checking.check,
     grammars={
         "statement": Grammar(".+", parsing.parses),
         "branch": Grammar(".+", lambda line: words.plain(line) in words.AGAIN | words.DONE),

@@ -1,9 +1,9 @@
-"""Answering a request to run a flowchart, and checking one against runs that a teacher gave."""
+"""Answering a request to run a flowchart."""
 
 from collections.abc import Collection
 from contextlib import suppress
 
-from recognition.domains.base import Board, Json, Verdict
+from recognition.domains.base import Board, Json
 from recognition.domains.doubt.wording import caution
 from recognition.domains.flowchart.program import values
 from recognition.domains.flowchart.program.linking import Program, program_of
@@ -12,8 +12,6 @@ from recognition.ink.document import Diagram, InkError
 from recognition.ink.validate import MAX_TEXT, check_count
 
 MAX_INPUTS = 10_000
-MAX_RUNS = 100
-"""In a specification."""
 ROWS_BEFORE, ROWS_AFTER = 100, 100
 """Of a trace, round the step that was asked for."""
 SHOWN_VARIABLES, SHOWN_LETTERS = 40, 80
@@ -23,7 +21,7 @@ def run(diagram: Diagram, request: Json, board: Board) -> Json:
     """docs/flowcharts.md has the requests and their answers."""
     if "input" not in request:
         raise InkError('Give a flowchart its "input", as a list of lines.')
-    lines, seed = _lines(request["input"], '"input"'), request.get("seed", 0)
+    lines, seed = lines_of(request["input"], '"input"'), request.get("seed", 0)
     if type(seed) is not int:
         raise InkError('"seed" must be a whole number.')
     program = program_of(diagram, board)
@@ -36,7 +34,7 @@ def run(diagram: Diagram, request: Json, board: Board) -> Json:
     return {**reply, "caution": warning} if (warning := caution(program.diagrams)) else reply
 
 
-def _lines(value: object, what: str) -> list[str]:
+def lines_of(value: object, what: str) -> list[str]:
     if not isinstance(value, list) or not all(isinstance(line, str | int | float) for line in value):
         raise InkError(f"{what} must be a list of lines of text.")
     check_count(len(value), MAX_INPUTS, "lines", what)
@@ -45,14 +43,14 @@ def _lines(value: object, what: str) -> list[str]:
     return lines
 
 
-def _failure(outcome: Outcome) -> str:
+def failure_of(outcome: Outcome) -> str:
     message = outcome.problem["message"] if outcome.problem else ""
     return f"The flowchart needs more input, for “{message[:40]}”." if outcome.state == "waiting" else message
 
 
 def _output(outcome: Outcome) -> list[str]:
     if outcome.state != "done":
-        raise InkError(_failure(outcome))
+        raise InkError(failure_of(outcome))
     return outcome.output
 
 
@@ -101,40 +99,3 @@ def _next_stop(program: Program, lines: list[str], seed: int, step: int, breakpo
             raise Halt("paused")
 
     return Machine(program, lines, seed, stop if breakpoints else None).run().steps
-
-
-def check(diagram: Diagram, specification: Json, board: Board) -> Verdict:
-    runs = specification.get("runs")
-    if runs is None:
-        return {
-            "verdict": "wrong",
-            "message": "This is a flowchart, and the exercise asks for another kind of diagram.",
-        }
-    if not isinstance(runs, list) or not runs or not all(isinstance(each, dict) and "output" in each for each in runs):
-        raise InkError('"runs" must be a list of runs, each with its "input" and "output".')
-    check_count(len(runs), MAX_RUNS, "runs", "The specification")
-    cases = [(_lines(each.get("input", []), '"input"'), _lines(each["output"], '"output"')) for each in runs]
-    program = program_of(diagram, board)
-    if program.obstacles:
-        return {"verdict": "unsure", "message": f"It cannot be run yet. {program.obstacles[0]['message']}"}
-    for lines, wanted in sorted(cases, key=lambda case: sum(map(len, case[0]))):
-        outcome = Machine(program, lines, 0).run()
-        if outcome.state == "done" and list(map(_compared, outcome.output)) == list(map(_compared, wanted)):
-            continue
-        found = _failure(outcome) or f"It prints {_listed(outcome.output)}, and should print {_listed(wanted)}."
-        return {
-            "verdict": "unsure" if outcome.state == "limit" else "wrong",
-            "message": f"On the input {_listed(lines)}: {found}" if lines else found,
-            "witness": lines,
-            "request": {"input": lines},
-        }
-    return {"verdict": "right", "message": f"It prints the right thing in {len(cases)} of {len(cases)} runs."}
-
-
-def _compared(line: str) -> str:
-    """Case and spaces are beyond handwriting, and 4.0 is 4."""
-    return "".join(values.text(values.typed_in(line)).casefold().split())
-
-
-def _listed(lines: list[str]) -> str:
-    return ", ".join(f"“{line[:30]}”" for line in lines[:6]) + ", …" * (len(lines) > 6) or "nothing"

@@ -1,0 +1,49 @@
+"""Searching the ways in which a diagram's questions might be answered."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Generic, NamedTuple, TypeVar
+
+from recognition.ink.document import Answer, Correction, Question
+
+T = TypeVar("T")
+
+LEAST_CHANCE = 0.005
+"""An answer's, for the order of the search."""
+
+
+class Reading(NamedTuple, Generic[T]):
+    """`changed` has the answers that differ from the present reading, and `chance` is their joint probability."""
+
+    chance: float
+    changed: tuple[Answer, ...]
+    found: T
+
+
+def name_of(answer: Answer) -> tuple[str, ...]:
+    return tuple(said["id"] for said in answer["corrections"])
+
+
+def corrections_of(*answers: Answer) -> list[Correction]:
+    """Of two with one id, the later."""
+    return [*{said["id"]: said for answer in answers for said in answer["corrections"]}.values()]
+
+
+def readings(read: Callable[[list[Correction]], tuple[T, list[Question]]], least: float = 0) -> Iterator[Reading[T]]:
+    """The present reading, and then the others down to a chance of `least`, the likeliest first.
+
+    `read` recognises the page again with more corrections, and gives what it found and the questions still open.
+    """
+    order = count()
+    waiting: list[tuple[float, int, tuple[Answer, ...]]] = [(-1.0, next(order), ())]
+    seen = set()
+    while waiting:
+        against, _, changed = heapq.heappop(waiting)
+        found, questions = read(corrections_of(*changed))
+        yield Reading(-against, changed, found)
+        for answer in (answer for asked in questions for answer in asked["answers"][1:]):
+            chance = -against * max(answer["confidence"], LEAST_CHANCE)
+            if chance >= least and (names := frozenset(map(name_of, (*changed, answer)))) not in seen:
+                seen.add(names)
+                heapq.heappush(waiting, (-chance, next(order), (*changed, answer)))

@@ -1,0 +1,163 @@
+"""Marking a page against a specification, so that nobody loses marks for a misreading.
+
+A meaning's `check` judges one reading. Here a page is wrong only if no plausible reading of it is right.
+"""
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from recognition.domains import DOMAINS
+from recognition.domains.base import Json, Verdict
+from recognition.domains.diagrams import pick
+from recognition.domains.doubt.readings import readings
+from recognition.domains.doubt.trials import WARY
+from recognition.domains.doubt.wording import caution
+from recognition.ink.corrections import correction
+from recognition.ink.document import Correction, Diagram, Document, InkError, Question, stroke_ids
+from recognition.model import Model
+from recognition.pipeline import recognize
+
+NEAR_TIE = 0.35
+"""A right reading is not enough if a wrong one is this likely."""
+LEAST_PLAUSIBLE = 0.004
+"""The probability below which a reading is not tried."""
+MOST_READINGS = 24
+"""With more plausible readings than these, a person must look."""
+COVERED = 0.75
+"""A question whose answers have less probability between them may have a true one that nobody thought of."""
+MOST_DIAGRAMS = 12
+
+
+def notations_for(specification: object) -> list[str]:
+    """Those whose diagrams can meet it. Raises `InkError` if it asks for nothing."""
+    if not isinstance(specification, dict):
+        raise InkError("A specification must be a JSON object.")
+    drawn = specification.get("diagram")
+    names = [
+        name
+        for name, notation in DOMAINS.items()
+        if specification.keys() & notation.specified_by or (isinstance(drawn, dict) and drawn.get("domain") == name)
+    ]
+    if not names:
+        keys = dict.fromkeys(key for notation in DOMAINS.values() for key in notation.specified_by)
+        raise InkError(f"A specification needs one of {', '.join(keys)} or diagram.")
+    return names
+
+
+def mark(result: Document, specification: Json, diagram: str | None = None, model: Model | None = None) -> Verdict:
+    """The verdict on a result, or on the one of its diagrams that has this id. docs/marking.md has the rules.
+
+    `model` must be the one that made the result. Raises `InkError` if the specification is malformed.
+    """
+    names = notations_for(specification)
+    if "diagrams" not in result:
+        raise InkError("This drawing has not been recognised as a diagram.")
+    fitting = [d for d in ([pick(result, diagram)] if diagram else result["diagrams"]) if d["domain"] in names]
+    if not fitting:
+        asked = " or ".join(DOMAINS[name].title.lower() for name in names)
+        drawn = any(stroke.get("pen", {}).get("kind", "pen") == "pen" for stroke in result["strokes"])
+        return {"verdict": "unsure" if drawn else "wrong", "message": f"No {asked} was found."}
+    if len(fitting) > MOST_DIAGRAMS:
+        return {"verdict": "unsure", "message": f"There are {len(fitting)} diagrams. Say which one is the answer."}
+    verdicts: list[Verdict] = [
+        {**_Answer(result, each, specification, model).verdict(), "diagram": each["id"]} for each in fitting
+    ]
+    said = {verdict["verdict"]: verdict for verdict in reversed(verdicts)}
+    if "right" in said and "wrong" in said:
+        message = f"There are {len(fitting)} diagrams, and only some are right. Say which one is the answer."
+        return {"verdict": "unsure", "message": message}
+    return said.get("right") or said.get("unsure") or said["wrong"]
+
+
+@dataclass
+class _Answer:
+    result: Document
+    diagram: Diagram
+    specification: Json
+    model: Model | None
+
+    def __post_init__(self) -> None:
+        self.ink = self._ink_of(self.result, self.diagram)
+
+    @staticmethod
+    def _ink_of(result: Document, diagram: Diagram) -> set[str]:
+        names, own = stroke_ids(result), set(diagram["symbols"])
+        symbols = [symbol for symbol in result["symbols"] if symbol["id"] in own]
+        return {names[row] for s in symbols for row in s["strokes"]} | {s["placed"] for s in symbols if "placed" in s}
+
+    def _checked(self, result: Document, diagram: Diagram) -> Verdict:
+        return (
+            DOMAINS[diagram["domain"]].meanings[diagram["type"]].check(diagram, self.specification, result["diagrams"])
+        )
+
+    def _read(self, more: list[Correction]) -> tuple[Verdict, list[Question]]:
+        """The questions of its whole notation count, since it may call on the other diagrams."""
+        result, diagram = self.result, self.diagram
+        if more:
+            replaced = {said["id"] for said in more}
+            kept = [said for said in result.get("corrections", []) if said["id"] not in replaced]
+            page: Document = {
+                "strokes": result["strokes"],
+                "placed": result.get("placed", []),
+                "corrections": kept + more,
+            }
+            if len({each["domain"] for each in result["diagrams"]}) == 1:
+                page["domain"] = diagram["domain"]
+            result = recognize(page, self.model, reuse=True)
+            if not result["diagrams"]:
+                return {"verdict": "wrong", "message": "No diagram was found."}, []
+            diagram = max(result["diagrams"], key=lambda each: len(self.ink & self._ink_of(result, each)))
+        called = [each for each in result["diagrams"] if "name" in each and each["domain"] == diagram["domain"]]
+        asked = {item["id"]: item for each in (diagram, *called) for item in each["questions"]}
+        return self._checked(result, diagram), list(asked.values())
+
+    def verdict(self) -> Verdict:
+        present, questions = self._read([])
+        if present["verdict"] == "right":
+            rivals = islice(readings(self._read, NEAR_TIE), 1, MOST_READINGS)
+            if any(rival.found["verdict"] == "wrong" for rival in rivals):
+                return {"verdict": "unsure", "message": f"It is right as it is read. {caution([self.diagram])}"}
+        elif present["verdict"] == "wrong" and (doubt := self._doubt(questions)):
+            return {**present, "verdict": "unsure", "message": f"{present['message']} {doubt}"}
+        return present
+
+    def _doubt(self, questions: list[Question]) -> str:
+        """Why a diagram that is wrong as it is read may not be, or nothing."""
+        if self.diagram["problems"]:
+            return f"It may have been misread. {self.diagram['problems'][0]['message']}"
+        if any(sum(answer["confidence"] for answer in asked["answers"]) < COVERED for asked in questions):
+            return caution([self.diagram])
+        if not self.result["strokes"] and not questions:
+            return ""
+        settings = {WARY: True, "vocabulary": _vocabulary(self.specification)}
+        given = [correction("setting", sorted(self.ink), name=name, value=value) for name, value in settings.items()]
+        for tried, reading in enumerate(readings(lambda more: self._read(given + more), LEAST_PLAUSIBLE)):
+            if reading.found["verdict"] == "right":
+                return "It may have been misread."
+            if tried == MOST_READINGS:
+                return "It can be read in too many ways to try them all."
+        return ""
+
+
+def _vocabulary(specification: Json) -> list[str]:
+    """The symbols and names that it uses, in no order that could tell what it asks for."""
+
+    def texts(value: object) -> list[str]:
+        return [item for item in value if isinstance(item, str)] if isinstance(value, list | dict) else []
+
+    drawn = specification.get("diagram") or {}
+    logic = specification.get("logic") or drawn.get("logic") or {}
+    words = [
+        str(specification.get("regex", "")),
+        *texts(specification.get("accept")),
+        *texts(specification.get("reject")),
+    ]
+    found = {
+        *filter(str.isalnum, "".join(words)),
+        *texts(specification.get("alphabet") or drawn.get("automaton", {}).get("alphabet")),
+        *texts(logic.get("inputs")),
+        *texts(logic.get("outputs")),
+        *re.findall(r"[^\W\d]\w*", str(specification.get("formula", ""))),
+    }
+    return sorted(word for word in found if len(word) <= 20)[:100]
