@@ -65,15 +65,14 @@ def _route(
     names = [name if name in outlines else None for name in (symbol.get("source"), symbol.get("target"))]
     boxes = [Rect.around(outlines[name]) if name else None for name in names]
     bends = [complex(*point) for point in symbol.get("path", [])]
-    if not bends:
-        bends = _usual_bends(
-            boxes[0], boxes[1], two_way=(names[1], names[0]) in pairs and _kind(symbol).family == "arrow"
-        )
     pins = [
         _pin(nodes[name], pin) if name in nodes and pin else None
         for name, pin in zip(names, (symbol.get("source_pin"), symbol.get("target_pin")), strict=True)
     ]
     ends = [[] if not box else [box.centre if pin is None else pin] for box, pin in zip(boxes, pins, strict=True)]
+    if not bends and _kind(symbol).family == "wire" and all(ends) and names[0] != names[1]:
+        bends = [complex((ends[0][0] + ends[1][0]).real / 2, end[0].imag) for end in ends]
+    bends = bends or _usual_bends(boxes[0], boxes[1], two_way=(names[1], names[0]) in pairs)
     route = ends[0] + bends + ends[1]
     for name, pin, end, inner in zip(names, pins, (0, -1), (1, -2), strict=True):
         if name and pin is None and len(route) > 1:

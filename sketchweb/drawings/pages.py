@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from recognition.domains import DOMAINS, describe
+from recognition.domains import describe
 from recognition.formats import EXPORTS
 from recognition.ink.validate import MAX_POINTS, MAX_STROKES, MAX_UPLOAD_BYTES
 from sketchweb import push
@@ -21,10 +21,6 @@ from sketchweb.drawings.api.serializers import DrawingSerializer, FormatSerializ
 from sketchweb.drawings.models import Drawing, Link, Membership
 
 DRAWINGS_A_PAGE = 24
-DOMAIN_KINDS = {
-    name: {part: getattr(domain, part) for part in ("nodes", "arrows", "sourceless", "wires", "labelled")}
-    for name, domain in DOMAINS.items()
-}
 
 
 @require_safe
@@ -64,7 +60,6 @@ def editor(request: HttpRequest, drawing_id: UUID) -> HttpResponse:
         "socket": f"/ws/drawings/{drawing.pk}/",
         "api": reverse("api-drawing", args=[drawing.pk]),
         "csrf": get_token(request),
-        "domains": DOMAIN_KINDS,
         "notations": describe(),
         "exports": FormatSerializer(list(EXPORTS.values()), many=True).data,
         "limits": {

@@ -177,6 +177,7 @@ export interface Caption {
   x: number;
   y: number;
   size: number;
+  colour?: string;
   doubtful?: boolean;
 }
 

@@ -15,11 +15,34 @@ export interface Stroke extends Stored.Stroke {
   id: string;
 }
 
-/** A stroke where it lies now. A move makes a new one, so identity tells whether it changed. */
+/** A stroke where it lies now, or the line of a placed symbol. A change makes a new one, so identity tells. */
 export interface Ink extends Stroke {
   box: Box;
   dx: number;
   dy: number;
+  shape?: Shape;
+}
+
+/** How a placed symbol looks. */
+export interface Shape {
+  placed: Placed;
+  kind: Kind;
+  /** A node's outlines, or a connector's one route. */
+  lines: XY[][];
+  heads: number;
+  dashed: boolean;
+}
+
+/** A typed label as it is shown. */
+export interface TypedLabel {
+  id: string;
+  correction: Correction;
+  at: XY;
+  size: number;
+  lines: string[];
+  box: Box;
+  /** The ids of what it belongs to. None if it is free. */
+  owner: string[];
 }
 
 export interface Analysis {
@@ -34,13 +57,23 @@ export type Change =
   | { op: "add"; strokes: Stroke[]; placed?: Placed[] }
   | { op: "erase" | "restore"; strokes: string[] }
   | { op: "move"; strokes: string[]; dx: number; dy: number }
+  | { op: "bend"; strokes: [string]; dx: number[]; dy: number[] }
+  | { op: "resize"; strokes: [string]; box: Box }
+  | { op: "amend"; strokes: [string]; fields: Amendment }
   | { op: "correct"; correction: Correction }
   | { op: "uncorrect"; correction: string }
   | { op: "domain"; domain: string };
 export type Edit = Change & { id: string };
-export type Committed = Edit & { rev: number };
+/** A null removes a field. */
+export type Amendment = { [Key in keyof Placed]?: Placed[Key] | null };
+export type Committed = Edit & {
+  rev: number;
+  withheld?: string[];
+  revealed?: { strokes?: Stroke[]; placed?: Placed[]; corrections?: Correction[] };
+  reload?: boolean;
+};
 
-/** A symbol with the ids of its strokes. */
+/** A symbol with the ids of its strokes, or with its own if it is placed. */
 export interface Part extends RecognisedSymbol {
   ids: string[];
 }
@@ -55,20 +88,14 @@ export interface RunPanel {
   refresh(changed: boolean): void;
   /** The panel was closed, or the drawing is ahead of the result. Its queries and lights are already cleared. */
   stop?(): void;
+  /** A page opened Run with this request, such as the witness of a check. It is called after `refresh`. */
+  play?(request: Stored.Json): void;
 }
 
 /** A result as the socket sends it. */
 export interface Result extends Omit<InkDocument, "strokes"> {
   strokes: string[];
   refits?: Record<string, Analysis>;
-}
-
-export interface DomainKinds {
-  nodes: string[];
-  arrows: string[];
-  sourceless: string[];
-  wires: string[];
-  labelled: string[];
 }
 
 /** As `recognition.domains.describe()` has it. */
@@ -106,7 +133,6 @@ export interface PageConfig {
   socket: string;
   api: string;
   csrf: string;
-  domains: Record<string, DomainKinds>;
   notations: Record<string, Notation>;
   exports: ExportFormat[];
   limits: { strokes: number; points: number; message_bytes: number; upload_bytes: number };
@@ -121,7 +147,7 @@ export interface Backend {
 }
 
 export type View = "ink" | "recognised" | "tidy";
-export type Tool = "pen" | "eraser" | "select" | "text" | "pan";
+export type Tool = "pen" | "eraser" | "select" | "text" | "shape" | "connector" | "pan";
 
 /** One position of a pointer. */
 export interface Sample {
@@ -139,16 +165,46 @@ export interface Gesture {
   cancel(): void;
 }
 
+export type Grip =
+  { does: "end"; end: "source" | "target" } | { does: "bow" | "connect" } | { does: "resize"; anchor: XY; corner: XY };
+
+/** Ink that lies over the drawing and is no part of it, such as a teacher's comments. */
+export interface Overlay {
+  strokes: Stroke[];
+  /** With these two, the pen and the eraser work on it where the drawing itself is read-only. */
+  add?(stroke: Stroke): void;
+  erase?(ids: string[]): void;
+}
+
 /** A small badge that is pinned to the drawing. */
 export interface Mark {
   key: string;
-  type: "tag" | "doubt" | "problem" | "lapsed" | "switch" | "lamp" | "handle";
+  type:
+    | "tag"
+    | "reading"
+    | "heading"
+    | "joint"
+    | "doubt"
+    | "problem"
+    | "lapsed"
+    | "switch"
+    | "lamp"
+    | "handle"
+    | "corner"
+    | "socket"
+    | "junction";
   at: XY;
   text: string;
   /** A kind's colour, or "on" or "off". */
   tone?: string;
   /** Pixels from a tag's place to the middle of its node's top, which it leaves free for an arrow. */
   room?: number;
+  /** A unit vector. The badge moves that way by its own radius, to leave its place in sight. */
+  away?: XY;
+  /** How far it is turned, in radians. */
+  turn?: number;
+  /** What dragging it does. */
+  grip?: Grip;
   /** A part of the drawing in which a tap counts as one on the badge. */
   area?: Box;
   tap?: () => void;

@@ -4,15 +4,14 @@ import { mountEditor } from "../js/editor.js";
 import { fill, h, readJson, reason } from "../js/lib/dom.js";
 import { requestJson } from "../js/lib/http.js";
 import { say } from "../js/state/corrections.js";
-import { titleOf, toneOf } from "../js/state/kinds.js";
 import { LocalBackend } from "../js/sync/local.js";
 import { openDialog } from "../js/ui/dialog.js";
 import { enlargeOnClick, redraw } from "./parts.js";
 
-/** @import { Correction, DomainKinds, InkDocument, Mark } from "../js/types.js" */
+/** @import { Correction, InkDocument, Mark, Notation } from "../js/types.js" */
 
 /**
- * @type {{revision: number, accepted: boolean, asked: string, result: InkDocument, marked: string[][], domains: Record<string, DomainKinds>,
+ * @type {{revision: number, accepted: boolean, asked: string, result: InkDocument, marked: string[][], notations: Record<string, Notation>,
  *   crowd: {key: string, strokes: string[], correction: Correction | null, disputed: boolean}[],
  *   csrf: string, try: string, decide: string, links: {queue: string, previous: string | null, next: string | null}}}
  */
@@ -45,23 +44,30 @@ async function recognise(asked) {
 }
 
 const backend = new LocalBackend(opening, recognise);
-const editor = mountEditor(byId("editor"), { backend, domains: config.domains, frozenInk: true });
+const editor = mountEditor(byId("editor"), { backend, notations: config.notations, frozenInk: true });
 const { session } = editor;
 const { drawing } = session;
 const changed = () => JSON.stringify(draftOf(drawing.toDocument())) !== stored;
 
-/** A reviewer vouches for every kind and every reading, so all are written out. @returns {Mark[]} */
+/** A reviewer vouches for every kind, so all are written out. @returns {Mark[]} */
 function tags() {
   const { board } = session;
   return board.parts.flatMap((part) => {
-    const named = part.kind === "text" || part.kind === "other" || board.isNode(part);
+    const named = part.kind === "other" || board.isNode(part);
     const box = named && part.ids.length > 0 && session.view === "recognised" && board.boxOf(part);
-    const text = part.kind === "text" ? `“${board.wordsOf(part)}”` : titleOf(part.kind);
+    const text = session.notations.titleOf(part.kind);
     const tap = () => session.select(part.ids);
     if (!box) return [];
-    // A node's tag leaves the middle of its top free for an arrow. A label's need not.
-    const room = board.isNode(part) ? ((box[2] - box[0]) * session.camera.zoom) / 2 : 1000;
-    return { key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), room, tap };
+    const room = ((box[2] - box[0]) * session.camera.zoom) / 2;
+    return {
+      key: part.id,
+      type: "tag",
+      at: [box[0], box[1]],
+      text,
+      tone: session.notations.toneOf(part.kind),
+      room,
+      tap,
+    };
   });
 }
 

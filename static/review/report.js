@@ -1,7 +1,7 @@
 /** The canvas's part of the loop: reporting a mistake, and sharing corrections for those who chose to. */
 
 import { h, reason } from "../js/lib/dom.js";
-import { request, requestJson } from "../js/lib/http.js";
+import { csrfToken, request, requestJson } from "../js/lib/http.js";
 import { config, editor, saved } from "../js/pages/editor.js";
 import { openDialog } from "../js/ui/dialog.js";
 
@@ -97,7 +97,7 @@ function shareNow() {
   if (due === undefined) return;
   clearTimeout(due);
   due = undefined;
-  fetch(`${api}/share-corrections`, { method: "POST", headers: { "X-CSRFToken": csrf }, keepalive: true });
+  fetch(`${api}/share-corrections`, { method: "POST", headers: { "X-CSRFToken": csrfToken(csrf) }, keepalive: true });
 }
 
 if (!session.readOnly) {

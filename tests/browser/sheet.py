@@ -29,6 +29,8 @@ class Sheet:
         self.page = page
         self.status = page.locator(".saving")
         self.inspector = page.get_by_role("region", name="Selection")
+        self.question = page.get_by_role("region", name="Question")
+        self.frames = page.locator(".frame")
         self.outline = page.get_by_role("region", name="Outline of the diagram")
 
     def open(self, url):
@@ -48,6 +50,47 @@ class Sheet:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def menu(self, name):
+        self.button("Menu").click()
+        self.button(name).click()
+
+    def take_shape(self, title):
+        self.button("Shapes").click()
+        self.page.get_by_role("group", name="Palette").get_by_role("button", name=title, exact=True).first.click()
+
+    def place(self, title, *nodes):
+        """Place nodes of one kind, each given as (point, label)."""
+        self.take_shape(title)
+        for point, label in nodes:
+            self.page.mouse.click(*point)
+            self.write(label)
+
+    def connect(self, *arrows):
+        """Drag out arrows or wires, each given as (from, to, label)."""
+        self.button("Arrow or wire").click()
+        for tail, tip, label in arrows:
+            self.drag(tail, tip)
+            self.write(label)
+
+    def write(self, label):
+        """Type in the field that has opened by itself. None is for a kind that takes no label."""
+        if label is not None:
+            self.page.keyboard.insert_text(label)
+            self.page.keyboard.press("Enter")
+
+    def select(self, point):
+        self.button("Select").click()
+        self.page.mouse.click(*point)
+        expect(self.inspector).to_be_visible()
+
+    def choose_kind(self, title):
+        # An open question may offer the same kind, above the card's own list.
+        self.inspector.get_by_role("button", name=title, exact=True).last.click()
+
+    def export(self, name):
+        self.saved()
+        return self.page.request.get(f"{self.page.url.replace('/d/', '/api/drawings/')}export/{name}").text()
 
     def choose_domain(self, name):
         self.page.get_by_label("Kind of diagram").select_option(name)

@@ -19,12 +19,6 @@ def chart(sheet):
     return sheet
 
 
-def select(sheet, point):
-    sheet.button("Select").click()
-    sheet.page.mouse.click(*point)
-    expect(sheet.inspector).to_be_visible()
-
-
 def type_label(sheet, point, text):
     sheet.page.mouse.dblclick(*point)
     expect(sheet.page.get_by_role("textbox", name="Label")).to_be_focused()
@@ -34,8 +28,8 @@ def type_label(sheet, point, text):
 
 
 def test_a_chosen_kind_holds_as_drawing_goes_on_and_can_be_undone(chart):
-    select(chart, ASIDE)
-    chart.button("Decision").click()
+    chart.select(ASIDE)
+    chart.choose_kind("Decision")
     expect(chart.lines("decision")).to_have_count(1)
     chart.page.keyboard.press("p")
     chart.replay([shapes.box(800, 600)])
@@ -47,16 +41,17 @@ def test_a_chosen_kind_holds_as_drawing_goes_on_and_can_be_undone(chart):
     expect(chart.lines("process")).to_have_count(3)
 
 
-def test_a_tag_opens_its_symbol_with_the_pen_still_in_hand(chart):
+def test_an_arrows_heading_opens_it_with_the_pen_still_in_hand(chart):
     chart.page.wait_for_timeout(1000)
-    tag = chart.page.locator(".mark.tag").first.bounding_box()
-    chart.page.mouse.click(tag["x"] + 10, tag["y"] + 8)
-    expect(chart.inspector).to_contain_text("Process")
+    expect(chart.page.locator(".mark.tag")).to_have_count(0)
+    heading = chart.page.locator(".mark.heading").bounding_box()
+    chart.page.mouse.click(heading["x"] + 5, heading["y"] + 5)
+    expect(chart.inspector).to_contain_text("Reverse")
     assert len(chart.ink) == 5
 
 
 def test_an_arrow_is_reversed_and_reattached(chart):
-    select(chart, (400, 280))
+    chart.select((400, 280))
     chart.button("Reverse").click()
     expect(chart.lines("arrow")).to_have_text("Arrow from Process 2 to Process 1")
     chart.inspector.get_by_label("From", exact=True).select_option(label="Process 3")
@@ -73,10 +68,7 @@ def test_lassoed_strokes_become_what_the_user_says(sheet, choice, kind):
     sheet.recognised()
     sheet.page.keyboard.press("v")
     sheet.drag((360, 220), (600, 220), (600, 380), (360, 380), (360, 230))
-    if sheet.get("session.selectedPart?.kind") == kind:
-        sheet.page.keyboard.press("y")
-    else:
-        sheet.inspector.get_by_role("button", name=choice, exact=True).click()
+    sheet.choose_kind(choice)
     sheet.recognised()
     assert sheet.get("board.parts.map((part) => [part.kind, part.strokes, part.corrected])") == [[kind, [0, 1], True]]
 
@@ -95,23 +87,6 @@ def test_a_double_click_types_on_a_node_an_arrow_or_a_blank_spot(chart):
         expect(chart.page.locator(".tidy")).to_contain_text("<i>a note</i>")
 
 
-def test_one_key_steps_through_the_doubts_and_a_digit_takes_a_runner_up(chart):
-    # What the recogniser doubts changes with every model, so this result is made doubtful here.
-    chart.get(
-        """drawing.offer(drawing.rev, { ...drawing.result, symbols: drawing.result.symbols.map((symbol, i, all) =>
-             ({ ...symbol, doubtful: symbol.kind === "process" && symbol.strokes[0] > 0,
-                alternatives: [{ kind: "data", confidence: 0.4 }] })) })"""
-    )
-    expect(chart.page.locator(".mark.doubt")).to_have_count(2)
-    visited = []
-    for _ in range(3):
-        chart.page.keyboard.press("n")
-        visited += chart.get("session.selectedPart.strokes")
-    assert visited == [1, 4, 1]
-    chart.page.keyboard.press("1")
-    expect(chart.lines("data")).to_have_count(1)
-
-
 def test_a_moved_node_takes_its_label_and_its_arrow_stays_attached(chart):
     # A zigzag stands for handwriting, and is said to be text so that the test does not hang on how it is read.
     chart.replay([shapes.through((370, 390), (380, 370), (390, 390), (400, 370), (410, 390), step=4)])
@@ -126,7 +101,7 @@ def test_a_moved_node_takes_its_label_and_its_arrow_stays_attached(chart):
     after = {stroke["id"]: stroke for stroke in chart.ink}
     for moved in before[1], before[5]:
         assert after[moved["id"]]["x"] == pytest.approx([x + 120 for x in moved["x"]])
-    shaft, head = chart.ink[-2:]
+    shaft, head = chart.ink[2:4]
     assert math.dist((shaft["x"][0], shaft["y"][0]), (400, 218)) < 2
     assert math.dist((shaft["x"][-1], shaft["y"][-1]), (520, 542)) < 2
     assert math.dist((head["x"][0], head["y"][0]), (520, 542)) == pytest.approx(16, abs=1)
@@ -138,7 +113,7 @@ def test_a_moved_node_takes_its_label_and_its_arrow_stays_attached(chart):
 
 def test_a_selection_is_duplicated_and_deleted_and_undo_restores_the_ink(chart):
     before = chart.ink
-    select(chart, ASIDE)
+    chart.select(ASIDE)
     chart.page.keyboard.press("Control+d")
     expect(chart.lines("process")).to_have_count(4)
     chart.page.keyboard.press("Control+a")
@@ -152,8 +127,8 @@ def test_a_selection_is_duplicated_and_deleted_and_undo_restores_the_ink(chart):
 
 
 def test_a_correction_lapses_visibly_when_its_ink_is_erased(chart):
-    select(chart, ASIDE)
-    chart.button("Decision").click()
+    chart.select(ASIDE)
+    chart.choose_kind("Decision")
     chart.button("Delete").click()
     chart.page.get_by_role("button", name=re.compile("to check")).click()
     chart.page.get_by_role("button", name=re.compile("“Decision” has lapsed")).click()
@@ -166,12 +141,12 @@ def test_the_editor_corrects_a_document_with_no_socket(sheet):
           const { mountEditor } = await import("/static/js/editor.js");
           const { LocalBackend } = await import("/static/js/sync/local.js");
           const { requestJson } = await import("/static/js/lib/http.js");
-          const { declare } = await import("/static/js/state/commands.js");
-          const { domains, csrf } = JSON.parse(document.getElementById("config").textContent);
+          const { declare } = await import("/static/js/state/correcting.js");
+          const { notations, csrf } = JSON.parse(document.getElementById("config").textContent);
           const strokes = [{ x: points.map(([x]) => x), y: points.map(([, y]) => y) }];
           const recognise = (json) => requestJson("/api/recognize", { csrf, json });
           const backend = new LocalBackend({ domain: "flowchart", strokes }, recognise);
-          const { session } = mountEditor(document.createElement("div"), { backend, domains, keys: false });
+          const { session } = mountEditor(document.createElement("div"), { backend, notations, keys: false });
           const next = () => new Promise((resolve) => session.on("board", resolve));
           await next();
           session.select(["0"]);

@@ -29,7 +29,7 @@ def test_a_replayed_corpus_flowchart_is_recognised_and_survives_a_reload(visitor
                  [source, target].map((id) => Math.min(...board.part(id).strokes)))"""
         )
         assert sorted(ends) == sorted([first[arrow["source"]], first[arrow["target"]]] for arrow in arrows)
-        expect(sheet.page.locator(".mark.tag")).to_have_count(len(kinds) - len(arrows))
+        expect(sheet.frames).to_have_count(1)
         assert sheet.is_inked(*sheet.on_screen((ink[0]["x"][0], ink[0]["y"][0])))
 
     sheet.replay(shapes.fitted(truth), gap=20, pointerType="pen")
@@ -45,15 +45,15 @@ def test_the_three_views_and_the_corner_switch_leave_the_ink_alone(sheet):
     sheet.choose_domain("flowchart")
     sheet.replay([shapes.box(500, 300)])
     ink = sheet.ink
-    expect(sheet.page.locator(".mark.tag")).to_have_text("Process")
+    expect(sheet.frames).to_contain_text("Flowchart")
     sheet.button("Tidy").click()
     expect(sheet.page.locator(".tidy [data-symbol]")).to_have_count(1)
     assert not sheet.is_inked(500, 265)
     sheet.button("Ink").click()
-    expect(sheet.page.locator(".mark, .tidy [data-symbol]")).to_have_count(0)
+    expect(sheet.page.locator(".mark, .frame, .tidy [data-symbol]")).to_have_count(0)
     assert sheet.is_inked(500, 265)
     assert not sheet.is_inked(585, 260)
-    sheet.button("Show corners and tangent points").click()
+    sheet.menu("Show corners and tangent points")
     expect(sheet.page.get_by_text("Tangent point", exact=True)).to_be_visible()
     assert sheet.is_inked(585, 260)
     assert sheet.ink == ink
@@ -73,7 +73,7 @@ def test_shapes_mode_tells_lines_from_arcs_and_its_corners_can_be_corrected(shee
 
 def test_a_paused_page_keeps_its_result_until_it_is_resumed(sheet):
     sheet.choose_domain("flowchart")
-    sheet.button("Pause recognition").click()
+    sheet.menu("Pause recognition")
     sheet.replay([shapes.box(500, 300)])
     sheet.until("drawing.result?.strokes.length === 1")
     assert sheet.get("board.parts") == []
@@ -109,7 +109,7 @@ def test_the_page_says_when_recognition_waits_for_a_worker(visitor, server):
 
 def test_every_control_has_a_name_and_the_help_sheet_lists_the_keys(sheet):
     sheet.page.keyboard.press("?")
-    expect(sheet.page.get_by_role("dialog")).to_contain_text("Next doubtful symbol")
+    expect(sheet.page.get_by_role("dialog")).to_contain_text("Next question")
     sheet.page.keyboard.press("Escape")
     sheet.replay([shapes.box(500, 300)])
     sheet.recognised()

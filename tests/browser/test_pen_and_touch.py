@@ -128,7 +128,7 @@ def test_the_controls_fit_phones_and_tablets(tablet):
     expect(tablet.button("Run")).to_be_visible()
     for width, height in (360, 640), (780, 360), (768, 1024):
         tablet.page.set_viewport_size({"width": width, "height": height})
-        for name in "Menu", "Run", "Export", "Tidy", "Pen", "Redo", "Pause recognition":
+        for name in "Menu", "Run", "Export", "Tidy", "Pen", "Redo", "Shapes":
             expect(tablet.button(name)).to_be_in_viewport(ratio=0.99)
             # A trial fails if another bar lies on top.
             if name != "Redo":

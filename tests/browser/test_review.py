@@ -48,7 +48,7 @@ def draw(sheet, down=0):
 def call_it_a_connection(sheet, point):
     sheet.button("Select").click()
     sheet.page.mouse.click(*point)
-    sheet.button("Connector").click()
+    sheet.choose_kind("Connector")
     sheet.recognised()
 
 
@@ -83,6 +83,7 @@ def test_a_reported_mistake_stops_happening_and_a_rollback_brings_it_back(sheet,
     fix_case(trainer)
     trainer.keyboard.press("Shift+A")
     trainer.get_by_text("Held out, to judge").wait_for()
+    Sheet(trainer).until("drawing.loaded")
     trainer.get_by_role("button", name="Accept").click()
     trainer.get_by_role("link", name="Datasets").click()
     trainer.get_by_role("button", name="Freeze a dataset").click()

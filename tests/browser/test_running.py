@@ -16,7 +16,7 @@ def open_example(sheet, domain):
     document = json.dumps(keep_labels(EXAMPLES[domain]())).encode()
     with sheet.page.expect_file_chooser() as chooser:
         sheet.button("Menu").click()
-        sheet.button("Import ink…").click()
+        sheet.button("Import a file…").click()
     chooser.value.set_files({"name": "example.json", "mimeType": "application/json", "buffer": document})
     sheet.until("drawing.strokes.size > 0")
     sheet.recognised()
@@ -31,7 +31,7 @@ def test_an_example_draws_itself_and_is_recognised_with_no_problem(visitor, serv
     sheet.button(domain.title()).click()
     sheet.until(f"drawing.strokes.size === {len(truth['strokes'])}")
     sheet.recognised()
-    expect(sheet.page.get_by_label("Kind of diagram").locator(":checked")).to_have_text(f"Auto: {domain}")
+    assert sheet.get("board.diagrams.map(({ domain }) => domain)") == [domain]
     assert sheet.get("board.problems") == []
     sheet.button("Undo").click()
     assert sheet.ink == []

@@ -12,10 +12,10 @@ from annotation.review import crowd, deciding, findings, pictures, reporting
 from annotation.review.access import campaigns_taking_cases, needs
 from annotation.review.models import REVIEW, Case, Evidence
 from annotation.review.pages.filters import Filters
+from recognition.domains import describe
 from recognition.ink.document import Document
 from recognition.training.attribution import STAGES
 from sketchweb.accounts.models import User
-from sketchweb.drawings.pages import DOMAIN_KINDS
 
 _ALSO = {
     "diagram": "which ink is one diagram",
@@ -77,7 +77,7 @@ def page(request: HttpRequest, case_id: int) -> HttpResponse:
                 "asked": evidence.asked,
                 "marked": context["marked"],
                 "crowd": context["crowd"],
-                "domains": DOMAIN_KINDS,
+                "notations": describe(),
                 "csrf": get_token(request),
                 "try": reverse("review:api-try", args=[case.pk]),
                 "decide": reverse("review:api-decide", args=[case.pk]),

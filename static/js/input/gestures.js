@@ -1,14 +1,14 @@
-/** What dragging does. Each function starts one gesture, which changes the drawing only when it ends. */
+/** Drawing, erasing, panning and lassoing. Each function starts one gesture, which changes the drawing only when it ends. */
 
 import { newId } from "../lib/ids.js";
-import { erase, reattach } from "../state/commands.js";
+import { erase } from "../state/commands.js";
 import { cornersOf, sayCorners } from "../state/corrections.js";
 import {
   boxOf,
   contains,
+  cornersOfBox,
   distance,
   grow,
-  inside,
   lineOf,
   nearest,
   overlaps,
@@ -16,10 +16,11 @@ import {
   shareInside,
   swept,
 } from "../state/geometry.js";
-import { Move } from "../state/moving.js";
+import { targetsOf } from "../state/shown.js";
 
-/** @import { Gesture, Part, Ink, Sample, Stroke, XY } from "../types.js" */
+/** @import { Gesture, Ink, Sample, Stroke } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
+/** @import { Target } from "../state/shown.js" */
 
 /** In screen pixels. */
 const ERASER_RADIUS = 10;
@@ -34,8 +35,9 @@ const lastOf = (samples) => samples[samples.length - 1];
 export function drawing(session, first, finish) {
   // A hundredth of a screen pixel loses nothing, and halves the size of a message.
   const digits = Math.max(0, Math.min(12, 2 + Math.round(Math.log10(session.camera.zoom))));
+  const pen = Object.keys(session.pen).length > 0 && { pen: session.pen };
   /** @returns {Stroke} */
-  const blank = () => ({ id: newId(), x: [], y: [], t: [], ...(first.pressure !== null && { pressure: [] }) });
+  const blank = () => ({ id: newId(), x: [], y: [], t: [], ...pen, ...(first.pressure !== null && { pressure: [] }) });
   let stroke = blank();
   /** @param {Sample} sample */
   const append = ({ world, time, pressure }) => {
@@ -61,7 +63,12 @@ export function drawing(session, first, finish) {
 
 /** @param {Session} session @param {Sample} first @returns {Gesture} */
 export function erasing(session, first) {
-  const radius = ERASER_RADIUS / session.camera.zoom;
+  const { overlay, readOnly, camera } = session;
+  const radius = ERASER_RADIUS / camera.zoom;
+  /** @type {Target[]} */
+  const targets = readOnly
+    ? overlay.strokes.map((line) => ({ ids: [line.id], lines: [line], box: boxOf(line) }))
+    : targetsOf(session);
   /** @type {Set<string>} */
   const hit = new Set();
   let from = first.world;
@@ -69,18 +76,20 @@ export function erasing(session, first) {
   const move = (samples) => {
     const before = hit.size;
     const reach = grow(boxOf(lineOf([from, ...samples.map(({ world }) => world)])), radius);
-    const near = [...session.drawing.strokes.values()].filter(({ id, box }) => !hit.has(id) && overlaps(box, reach));
-    const typed = session.typedLabels;
+    const near = targets.filter(({ ids, box }) => !hit.has(ids[0]) && overlaps(box, reach));
     for (const { world } of samples) {
-      for (const stroke of near) if (swept(stroke, from, world, radius)) hit.add(stroke.id);
-      for (const { correction, box } of typed) if (contains(box, world)) hit.add(correction.id);
+      for (const { ids, lines, box, solid } of near) {
+        const touched =
+          (solid && contains(box, world)) || lines.some((line) => swept(line, from, world, solid ? 0 : radius));
+        if (touched) for (const id of ids) hit.add(id);
+      }
       from = world;
     }
     if (hit.size > before) session.set({ lifted: new Set(hit) });
     session.setWet({ eraser: { at: from, radius } });
   };
   move([first]);
-  return { move, end: () => erase(session, hit), cancel: nothing };
+  return { move, end: () => (readOnly ? overlay.erase?.([...hit]) : erase(session, hit)), cancel: nothing };
 }
 
 /** @param {Session} session @param {Sample} first @returns {Gesture} */
@@ -104,73 +113,30 @@ export function panning({ camera }, first) {
 /** @param {Session} session @param {Sample} first @param {boolean} extend Keep what is selected. @returns {Gesture} */
 export function lassoing(session, first, extend) {
   const lasso = [first.world];
+  /** Mouse users drag straight across what they want, as they would a marquee. */
+  const area = () => {
+    const last = lasso[lasso.length - 1];
+    const chord = lineOf([first.world, last]);
+    const straight = lasso.every((point) => nearest(chord, point).gap < 0.2 * distance(first.world, last));
+    const corners = cornersOfBox(boxOf(chord));
+    return straight ? [...corners, corners[0]] : lasso;
+  };
   return {
     move(samples) {
       lasso.push(lastOf(samples).world);
-      session.setWet({ lasso });
+      session.setWet({ lasso: area() });
     },
     end() {
-      const line = lineOf(lasso);
-      const box = boxOf(line);
-      const chord = lineOf([first.world, lasso[lasso.length - 1]]);
-      // Mouse users drag straight across what they want, as they would a marquee.
-      const marquee = lasso.every(
-        (point) => nearest(chord, point).gap < 0.2 * distance(first.world, lasso[lasso.length - 1]),
-      );
-      /** @type {XY[]} */
-      const area = marquee
-        ? [
-            [box[0], box[1]],
-            [box[2], box[1]],
-            [box[2], box[3]],
-            [box[0], box[3]],
-          ]
-        : lasso;
-      const strokes = [...session.drawing.strokes.values()].filter(
-        (stroke) => overlaps(stroke.box, box) && shareInside(area, stroke) >= 0.7,
-      );
-      const typed = session.typedLabels.filter(({ correction, at }) => correction.at && inside(area, at));
-      const caught = [...strokes, ...typed.map(({ correction }) => correction)].map(({ id }) => id);
-      session.select(extend ? [...session.selection, ...caught] : caught);
-    },
-    cancel: nothing,
-  };
-}
-
-/** Drags the selection. @param {Session} session @param {Sample} first @returns {Gesture} */
-export function carrying(session, first) {
-  /** @type {Move | undefined} */
-  let plan;
-  /** @type {XY} */
-  let by = [0, 0];
-  return {
-    move(samples) {
-      const { world, screen } = lastOf(samples);
-      if (!plan && distance(screen, first.screen) < 4) return;
-      if (!plan) {
-        plan = new Move(session);
-        session.set({ lifted: plan.lifted });
-      }
-      by = [world[0] - first.world[0], world[1] - first.world[1]];
-      session.setWet({ carried: plan.preview(by) });
-    },
-    end: () => plan && session.perform(plan.changes(by)),
-    cancel: nothing,
-  };
-}
-
-/** Drags an arrow's end to another node. @param {Session} session @param {Sample} first @param {Part} arrow @param {"source" | "target"} end @returns {Gesture} */
-export function reattaching(session, first, arrow, end) {
-  let to = first.world;
-  return {
-    move(samples) {
-      to = lastOf(samples).world;
-      session.setWet({ tether: [first.world, to] });
-    },
-    end() {
-      const node = session.board.nodeAt(to, 12 / session.camera.zoom);
-      if (node) reattach(session, arrow, end, node);
-      else session.notify("Drop the arrow's end on a node.");
+      const polygon = area();
+      const box = boxOf(lineOf(polygon));
+      const caught = targetsOf(session)
+        .filter(
+          (target) => overlaps(target.box, box) && target.lines.every((line) => shareInside(polygon, line) >= 0.7),
+        )
+        .flatMap(({ ids }) => ids);
+      // A label that was typed on a symbol is part of it.
+      const pinned = new Set(session.typedLabels.filter(({ correction }) => !correction.at).map(({ id }) => id));
+      session.select([...(extend ? session.selection : []), ...caught.filter((id) => !pinned.has(id))]);
     },
     cancel: nothing,
   };

@@ -1,6 +1,9 @@
 /** Keyboard shortcuts. The help sheet is drawn from the same list, so the two cannot differ. */
 
 import * as commands from "../state/commands.js";
+import { duplicate } from "../state/copying.js";
+import { nextQuestion } from "../state/correcting.js";
+import { typeOnSelection } from "../state/typing.js";
 
 /** @import { Tool, View, XY } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
@@ -38,6 +41,7 @@ export function shortcutsOf(session) {
       ["Pen", ["P"], use("pen")],
       ["Eraser", ["E"], use("eraser")],
       ["Select and lasso", ["V"], use("select")],
+      ["Arrow or wire", ["A"], use("connector")],
       ["Type a label", ["T"], use("text")],
       ["Pan (or hold Space)", ["H"], use("pan")],
     ],
@@ -45,15 +49,15 @@ export function shortcutsOf(session) {
       ["Undo", ["Mod+Z"], () => !session.readOnly && history.undo()],
       ["Redo", ["Mod+Shift+Z", "Mod+Y"], () => !session.readOnly && history.redo()],
       ["Select all", ["Mod+A"], () => !session.readOnly && commands.selectAll(session)],
-      ["Duplicate", ["Mod+D"], () => commands.duplicate(session)],
+      ["Duplicate", ["Mod+D"], () => duplicate(session)],
+      ["Copy, cut and paste", [], () => false, "Mod+C, X, V"],
       ["Delete", ["Delete", "Backspace"], () => commands.deleteSelection(session)],
       ["Move the selection, or pan", arrows, arrow, "Arrows"],
     ],
     Correct: [
-      ["Next doubtful symbol", ["N"], () => commands.nextDoubt(session, 1)],
-      ["Previous doubtful symbol", ["Shift+N"], () => commands.nextDoubt(session, -1)],
-      ["It is right as it is", ["Y"], () => session.selectedPart && commands.confirm(session, session.selectedPart)],
-      ["Type its label", ["Enter", "F2"], () => session.selection.size > 0 && commands.typeOnSelection(session)],
+      ["Next question", ["N"], () => nextQuestion(session, 1)],
+      ["Previous question", ["Shift+N"], () => nextQuestion(session, -1)],
+      ["Type its label", ["Enter", "F2"], () => session.selection.size > 0 && typeOnSelection(session)],
       ["Pause or resume recognition", ["L"], () => session.set({ paused: !session.paused })],
     ],
     View: [
@@ -81,19 +85,31 @@ function nameOf({ key, code, ctrlKey, metaKey, shiftKey }) {
   return `${ctrlKey || metaKey ? "Mod+" : ""}${shifted ? "Shift+" : ""}${name}`;
 }
 
+/** A list that keeps the focus after a choice would take a letter for the start of another choice, so it gets only these. */
+const LIST_KEYS = /^(Arrow.*|Page.*|Home|End|Enter| )$/;
+
 /** Whether the focused control has its own use for a key. @param {KeyboardEvent} event */
 function isTaken({ target, key }) {
-  if (document.querySelector("dialog[open], :popover-open")) return true;
+  if (document.querySelector("dialog[open], .popup:not([hidden])")) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest("input, textarea, select")) return true;
+  if (target.closest("input, textarea")) return true;
+  if (target.closest("select")) return LIST_KEYS.test(key);
   return Boolean(target.closest("button, a, summary")) && (key === "Enter" || key === " ");
+}
+
+/** Steps back from a gesture, then a selection or a question, then a tool that places. @param {Session} session @param {Pointers} pointers */
+function stepBack(session, pointers) {
+  if (pointers.cancel()) return;
+  if (session.selection.size) session.select([]);
+  else if (session.tool === "shape" || session.tool === "connector") session.use("select");
+  else session.emit("dismiss");
 }
 
 /** @param {Session} session @param {Pointers} pointers @param {Shortcut[]} shortcuts Read at each key, so more can be added. */
 export function listenToKeys(session, pointers, shortcuts) {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.altKey || isTaken(event)) return;
-    if (event.key === "Escape") return void (pointers.cancel() || session.select([]));
+    if (event.key === "Escape") return stepBack(session, pointers);
     if (event.key === " ") {
       pointers.spaceHeld = true;
       return event.preventDefault();

@@ -19,6 +19,8 @@ const ERASER_END = 32;
 export class Pointers {
   /** While the space bar is down, any pointer pans. */
   spaceHeld = false;
+  /** Where on the drawing the mouse is, if it is over it. @type {XY | undefined} */
+  hovering;
 
   /** @type {{id: number, type: string, gesture: Gesture, first: Sample, last: Sample, reach: number} | null} */
   #press = null;
@@ -41,6 +43,12 @@ export class Pointers {
     surface.addEventListener("pointerup", (event) => this.#up(event));
     surface.addEventListener("pointercancel", (event) => this.#up(event));
     surface.addEventListener("lostpointercapture", (event) => this.#up(event));
+    surface.addEventListener("pointerenter", () => {
+      this.#origin = surface.getBoundingClientRect();
+    });
+    surface.addEventListener("pointerleave", () => this.#hover(undefined));
+    // A press on a button of the canvas may turn out to be a stroke, so the tools click it, and the browser does not.
+    surface.addEventListener("click", (event) => event.detail > 0 && event.stopPropagation(), { capture: true });
     surface.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     // `touch-action` does not stop iOS's magnifier and page zoom, nor a long press's menu.
     for (const name of ["touchstart", "touchmove", "gesturestart", "contextmenu", "selectstart"]) {
@@ -84,8 +92,16 @@ export class Pointers {
     // Only a pointer that the browser itself tracks can be captured.
     if (event.isTrusted) this.#surface.setPointerCapture(event.pointerId);
     const first = this.#sample(event);
-    const leaving = document.querySelector(":popover-open, :is(input, textarea):focus") !== null;
-    const gesture = this.#tools.start(this.#toolFor(event), first, event, leaving);
+    const field = /** @type {HTMLInputElement | null} */ (document.querySelector(":is(input, textarea):focus"));
+    const gesture = this.#tools.start(this.#toolFor(event), first, {
+      touch: event.pointerType === "touch",
+      shift: event.shiftKey,
+      leaving: Boolean(field ?? document.querySelector(".popup:not([hidden])")),
+      typed: Boolean(field?.value),
+      control: event.target instanceof Element ? event.target.closest("button") : null,
+    });
+    // Text that is selected in a panel would otherwise be what Ctrl+C copies.
+    if (!field) getSelection()?.removeAllRanges();
     this.#surface.focus({ preventScroll: true });
     this.#press = { id: event.pointerId, type: event.pointerType, gesture, first, last: first, reach: 0 };
     this.#session.busy = true;
@@ -93,11 +109,19 @@ export class Pointers {
 
   /** @param {PointerEvent} event */
   #toolFor({ pointerType, buttons }) {
-    const { tool, tools, settings, readOnly } = this.#session;
-    if (readOnly || this.spaceHeld || buttons & MIDDLE) return "pan";
-    if (pointerType === "touch" && this.#penAt > -Infinity && !settings.values.finger) return "pan";
+    const { tool, tools, settings } = this.#session;
+    const { finger, penOnly } = settings.values;
+    if (this.spaceHeld || buttons & MIDDLE) return "pan";
+    if (pointerType === "touch" && (penOnly || (this.#penAt > -Infinity && !finger))) return "pan";
     if (buttons & ERASER_END && tools.includes("eraser")) return "eraser";
-    return buttons & BARREL ? "select" : tool;
+    return buttons & BARREL && tools.includes("select") ? "select" : tool;
+  }
+
+  /** @param {PointerEvent | undefined} event */
+  #hover(event) {
+    if (this.#press) return;
+    this.hovering = event && this.#sample(event).world;
+    this.#tools.hover(this.hovering);
   }
 
   /** Whatever touched the glass before the pen came was the hand that holds it. @param {PointerEvent} event */
@@ -127,6 +151,7 @@ export class Pointers {
   #move(event) {
     if (event.pointerType === "pen") this.#penNear(event);
     if (this.#fingers.has(event.pointerId)) this.#fingerMove(event);
+    if (event.pointerType !== "touch") this.#hover(event);
     const press = this.#press;
     if (press?.id !== event.pointerId) return;
     // A palm starts as a small contact and spreads.

@@ -1,14 +1,28 @@
 /** Chooses the gesture for a press, and decides what a tap or a double tap means. */
 
-import { addStroke, erase, typingOf, typingOfTyped } from "../state/commands.js";
+import { addStroke, erase } from "../state/commands.js";
 import { boxOf, contains, diagonal, distance, grow } from "../state/geometry.js";
+import { TEXT } from "../state/notations.js";
+import { endAt, endOn } from "../state/placing.js";
 import { scribbledOut } from "../state/scribble.js";
-import { carrying, cornering, drawing, erasing, lassoing, panning, reattaching } from "./gestures.js";
+import { idAt, targetsOf } from "../state/shown.js";
+import { typingOf, typingOfTyped } from "../state/typing.js";
+import { cornering, drawing, erasing, lassoing, panning } from "./gestures.js";
+import { bowing, carrying, connecting, nodeAt, placing, reattaching, resizing, showGhosts } from "./shaping.js";
 
-/** @import { Change, Gesture, Mark, Part, Sample, Stroke, Tool, XY } from "../types.js" */
+/** @import { Change, Gesture, Mark, Sample, Stroke, Tool, XY } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
 
-/** What only the renderer knows. @typedef {{markAt(screen: XY): Mark | undefined, figureAt(world: XY, reach: number): string | undefined}} Finder */
+/** What only the renderer knows. @typedef {{markAt(screen: XY): Mark | undefined}} Finder */
+
+/**
+ * @typedef {object} Press
+ * @property {boolean} touch
+ * @property {boolean} shift
+ * @property {boolean} leaving It closes a menu or leaves a field, so a mere tap is not meant as a dot.
+ * @property {boolean} typed It leaves a field that has text, so a mere tap is not meant to place anything.
+ * @property {HTMLElement | null} control The button of the canvas that it began on.
+ */
 
 const DOUBLE_TAP_MS = 400;
 /** A tap this soon after a stroke dots an i, whatever it lands on. */
@@ -24,6 +38,7 @@ export class Tools {
   /** @type {{time: number, step: Change[] | null} | null} */
   #smudge = null;
   #wroteAt = -Infinity;
+  #haunted = false;
   #session;
   #finder;
 
@@ -31,43 +46,85 @@ export class Tools {
   constructor(session, finder) {
     this.#session = session;
     this.#finder = finder;
+    session.on("change", () => this.#haunted && session.tool !== "shape" && this.hover(undefined));
   }
 
-  /**
-   * @param {Tool} tool
-   * @param {Sample} first
-   * @param {PointerEvent} event
-   * @param {boolean} leaving The press closes a menu or leaves a field, so a mere tap is not meant as a dot.
-   * @returns {Gesture}
-   */
-  start(tool, first, { shiftKey, pointerType }, leaving) {
+  /** @param {Tool} tool @param {Sample} first @param {Press} press @returns {Gesture} */
+  start(tool, first, press) {
     const session = this.#session;
-    const touch = pointerType === "touch";
+    const { control } = press;
+    this.hover(undefined);
+    if (control) {
+      // The pen draws straight through a button, which only a tap presses.
+      const drags = tool === "select" && control.dataset.grip !== undefined && session.editable;
+      if (drags) control.click();
+      const through = tool === "pen" ? drawing(session, first, (stroke) => this.#ink(stroke)) : panning(session, first);
+      return withTap(drags ? carrying(session, first) : through, () => control.click());
+    }
     const cornered = session.drawing.strokes.get(session.cornering ?? "");
     const editing = cornered && cornering(session, first, cornered);
     if (editing) return editing;
     const mark = this.#finder.markAt(first.screen);
-    const arrow = session.selectedPart;
-    if (mark?.type === "handle" && arrow) {
-      const gesture = reattaching(session, first, arrow, mark.key === "source" ? "source" : "target");
-      return withTap(gesture, () => this.#doubleTap(first, touch));
-    }
-    if (tool === "pen") return this.#pen(first, mark, touch, leaving || session.selection.size > 0);
+    const gripping = mark && this.#grip(mark, first, press);
+    if (gripping) return withTap(gripping, () => (mark.tap ? mark.tap() : this.#doubleTap(first, press.touch)));
+    if (tool === "pen") return this.#pen(first, mark, press.touch, press.leaving || session.selection.size > 0);
     if (tool === "eraser") return erasing(session, first);
-    if (tool === "text") return withTap(panning(session, first), () => this.#type(first.world, touch));
+    if (tool === "text") return withTap(panning(session, first), () => this.#type(first.world, press.touch));
+    const building = !mark?.tap && this.#build(tool, first, press);
+    if (building) return press.typed ? withTap(building, () => {}) : building;
     const before = session.selection;
-    const gesture = tool === "pan" ? panning(session, first) : this.#grab(first, shiftKey, touch);
-    return withTap(gesture, () => {
+    const ids = this.#idsAt(first.world, press.touch);
+    const linking = tool === "connector" && connecting(session, first, endAt(session, first.world), press.touch);
+    return withTap(linking || (tool === "pan" ? panning(session, first) : this.#grab(first, ids, press)), () => {
       if (mark?.type === "switch") mark.tap?.();
-      else if (this.#doubleTap(first, touch)) return;
-      else if (mark?.tap) mark.tap();
-      else this.#choose(this.#idsAt(first.world, touch), shiftKey ? before : new Set());
+      else if (this.#doubleTap(first, press.touch)) return;
+      else if (mark?.tap && !press.shift) mark.tap();
+      else this.#choose(ids, press.shift ? before : new Set());
     });
+  }
+
+  /** Shows where a tap would place a node. @param {XY | undefined} point */
+  hover(point) {
+    const session = this.#session;
+    const kind = session.tool === "shape" && session.notations.kind(session.kind ?? "");
+    const ghost = point && kind && !this.#onNode(point) && nodeAt(session, kind, point);
+    if (ghost) showGhosts(session, [ghost.node], ghost.guides);
+    else if (this.#haunted) session.setWet({});
+    this.#haunted = Boolean(ghost);
   }
 
   /** @param {number} time When the first pen came near. */
   retractSmudge(time) {
     if (this.#smudge && time - this.#smudge.time < SMUDGE_MS) this.#session.history.retract(this.#smudge.step);
+  }
+
+  /** Whether a point is on a node, and not just within a frame that has room for more. @param {XY} point */
+  #onNode(point) {
+    const { board, notations, kind } = this.#session;
+    const [node, size] = [board.nodeAt(point), notations.kind(kind ?? "")?.size ?? [0, 0]];
+    const box = node && board.boxOf(node);
+    return Boolean(box) && diagonal(box ?? [0, 0, 0, 0]) < 2.5 * Math.hypot(...size);
+  }
+
+  /** @param {Tool} tool @param {Sample} first @param {Press} press @returns {Gesture | undefined} */
+  #build(tool, first, { touch }) {
+    const session = this.#session;
+    const kind = tool === "shape" && !this.#onNode(first.world) && session.notations.kind(session.kind ?? "");
+    if (!kind && tool !== "connector") return;
+    session.select([]);
+    return kind ? placing(session, first, kind, touch) : connecting(session, first, endAt(session, first.world), touch);
+  }
+
+  /** @param {Mark} mark @param {Sample} first @param {Press} press @returns {Gesture | undefined} */
+  #grip({ grip, type, at }, first, { shift, touch }) {
+    const session = this.#session;
+    const part = session.selectedPart;
+    if (grip?.does === "resize") return resizing(session, first, grip, shift);
+    if (!part) return;
+    if (grip?.does === "end") return reattaching(session, first, part, grip.end);
+    if (grip?.does === "bow") return bowing(session, first, part);
+    if (grip?.does === "connect") return connecting(session, first, endOn(session, part, at), touch);
+    return type === "junction" ? reattaching(session, first, part, "target") : undefined;
   }
 
   /** @param {Sample} first @param {Mark | undefined} mark @param {boolean} touch @param {boolean} dismissing */
@@ -76,6 +133,7 @@ export class Tools {
     session.select([]);
     return drawing(session, first, (stroke, tap) => {
       const idle = first.time - this.#wroteAt;
+      if (session.readOnly) return this.#ink(stroke);
       if (tap && mark?.type === "switch") return mark.tap?.();
       if (tap && idle > PUNCTUATION_MS && this.#doubleTap(first, touch)) return;
       if (tap && (idle > WRITING_MS || dismissing)) {
@@ -94,10 +152,15 @@ export class Tools {
   /** @param {Stroke} stroke */
   #ink(stroke) {
     const session = this.#session;
-    const erases = session.settings.values.scribble && session.drawing.domain !== "shapes";
-    const under = erases ? scribbledOut(stroke, [...session.drawing.strokes.values()], session.camera.zoom) : [];
+    if (session.readOnly) {
+      session.overlay.add?.(stroke);
+      return null;
+    }
+    const erases =
+      session.settings.values.scribble && session.drawing.domain !== "shapes" && stroke.pen?.kind !== "highlighter";
+    const under = erases ? scribbledOut(stroke, () => targetsOf(session), session.camera.zoom) : [];
     if (!under.length) return addStroke(session, stroke);
-    const step = erase(session, new Set(under.map(({ id }) => id)));
+    const step = erase(session, under);
     const keep = () => {
       session.history.retract(step);
       addStroke(session, stroke);
@@ -106,13 +169,14 @@ export class Tools {
     return null;
   }
 
-  /** Drags the selection or whatever is under the pointer, and from a blank spot draws a lasso. @param {Sample} first @param {boolean} extend @param {boolean} touch */
-  #grab(first, extend, touch) {
+  /** Drags the selection or whatever is under the pointer, and from a blank spot draws a lasso. @param {Sample} first @param {string[]} ids @param {Press} press */
+  #grab(first, ids, { shift }) {
     const session = this.#session;
-    const box = session.boxOf(session.selection);
-    const ids = this.#idsAt(first.world, touch);
-    const onSelection = box && contains(grow(box, 6 / session.camera.zoom), first.world);
-    if (extend || session.frozenInk || !(onSelection || ids.length)) return lassoing(session, first, extend);
+    const { selection, selectedPart, camera } = session;
+    const box = !selectedPart?.path && session.boxOf(selection);
+    const onSelection =
+      ids.some((id) => selection.has(id)) || (box && contains(grow(box, 6 / camera.zoom), first.world));
+    if (shift || session.frozenInk || !(onSelection || ids.length)) return lassoing(session, first, shift);
     if (!onSelection) session.select(ids);
     return carrying(session, first);
   }
@@ -138,49 +202,42 @@ export class Tools {
   /** @param {XY} point @param {boolean} touch */
   #type(point, touch) {
     const session = this.#session;
-    const typed = this.#typedAt(point);
     if (session.readOnly) return;
+    const { typed, part } = this.#at(point, touch);
     session.select([]);
     session.emit(
       "type",
-      typed ? typingOfTyped(typed.correction, typed.at) : typingOf(session, this.#partAt(point, touch), point),
+      typed
+        ? typingOfTyped(session, typed)
+        : typingOf(session, part && !session.board.isNote(part) ? part : undefined, point),
     );
   }
 
-  /** @param {XY} point */
-  #typedAt(point) {
-    return this.#session.typedLabels.find(({ box }) => contains(box, point));
+  /** @param {XY} point @param {boolean} touch */
+  #at(point, touch) {
+    const session = this.#session;
+    const id = idAt(session, point, (touch ? 16 : 8) / session.camera.zoom);
+    return {
+      id,
+      typed: session.typedLabels.find((label) => label.id === id),
+      part: session.board.byStroke.get(id ?? ""),
+    };
   }
 
-  /** @param {boolean} touch */
-  #reach(touch) {
-    return (touch ? 16 : 8) / this.#session.camera.zoom;
-  }
-
-  /** @param {XY} point @param {boolean} touch @returns {Part | undefined} */
-  #partAt(point, touch) {
-    const { board, view } = this.#session;
-    const figure = view === "tidy" ? board.part(this.#finder.figureAt(point, this.#reach(touch))) : undefined;
-    if (figure) return figure.ids.length ? figure : board.part(figure.owner);
-    return board.partAt(point, this.#reach(touch));
-  }
-
-  /** What a press here takes hold of. @param {XY} point @param {boolean} touch @returns {string[]} */
+  /** What a press here takes hold of. A node and its words look like one thing, so the words come only once the node is selected. @param {XY} point @param {boolean} touch @returns {string[]} */
   #idsAt(point, touch) {
-    const { board, drawing, view } = this.#session;
-    const typed = this.#typedAt(point)?.correction;
-    if (typed) return typed.at ? [typed.id] : typed.strokes;
-    const stroke = board.strokeAt(point, this.#reach(touch));
-    if (stroke && !board.byStroke.has(stroke.id)) return [stroke.id];
-    const part = this.#partAt(point, touch);
-    // In the tidy view a node and its words look like one thing.
-    const owner = part?.kind === "text" && view === "tidy" ? board.part(part.owner) : undefined;
-    const taken = owner && board.isNode(owner) && !part?.doubtful ? owner : part;
-    return drawing.pick(taken?.ids ?? []).map(({ id }) => id);
+    const { board, view, selectedPart, selection } = this.#session;
+    const { id, typed, part } = this.#at(point, touch);
+    const owner = typed
+      ? board.byStroke.get(typed.owner[0])
+      : part?.kind === TEXT && view === "tidy" && board.part(part.owner);
+    const whole = owner && board.isNode(owner) && owner !== selectedPart && !selection.has(id ?? "");
+    if (!id) return [];
+    return whole || part ? board.pick((whole ? owner : part)?.ids ?? []).map((ink) => ink.id) : [id];
   }
 }
 
-/** @param {Gesture} gesture @param {() => void} onTap @returns {Gesture} */
+/** @param {Gesture} gesture @param {() => unknown} onTap @returns {Gesture} */
 function withTap(gesture, onTap) {
   return { ...gesture, end: (tap) => (tap ? onTap() : gesture.end(false)) };
 }

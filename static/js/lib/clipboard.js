@@ -14,10 +14,17 @@ export async function copyText(text) {
   if (!copied) throw new Error("The browser did not allow copying.");
 }
 
-/** Pictures can be copied only on https and localhost. */
-export const canCopyPictures = "ClipboardItem" in window && Boolean(navigator.clipboard);
+/** Whether a file can be copied before it has come. That takes https or localhost. */
+export const canCopyLater = "ClipboardItem" in window && Boolean(navigator.clipboard);
 
-/** Safari allows the copy only if it starts within the click, so this takes a promise. @param {Promise<Blob>} png */
-export function copyPicture(png) {
-  return navigator.clipboard.write([new ClipboardItem({ "image/png": png })]);
+/** Safari allows a copy only if it starts within the click, so this takes a promise. @param {"image/png" | "text/plain"} type @param {Promise<Blob>} file */
+export async function copyLater(type, file) {
+  const blob = file.then((content) => new Blob([content], { type }));
+  // If the file does not come, that is the failure to report.
+  await Promise.all([
+    blob,
+    navigator.clipboard
+      .write([new ClipboardItem({ [type]: blob })])
+      .catch((error) => blob.then(() => Promise.reject(error))),
+  ]);
 }

@@ -48,6 +48,16 @@ export function fill(element, ...children) {
   );
 }
 
+/** Rebuilds an element, and gives the focus back to the control at the same place. @param {Element} element @param {() => void} rebuild */
+export function keepingFocus(element, rebuild) {
+  /** @returns {HTMLElement[]} */
+  const controls = () =>
+    [...element.querySelectorAll("button, select, input")].filter((each) => each instanceof HTMLElement);
+  const focused = controls().findIndex((control) => control.matches(":focus"));
+  rebuild();
+  controls()[focused]?.focus();
+}
+
 /** Changes text only if it differs, as screen readers announce every write to a live region. @param {Element} element @param {string} text */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;

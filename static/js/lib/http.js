@@ -1,3 +1,11 @@
+/** Signing in or out in another tab changes the token, so the cookie's goes before the page's own. @param {string} fallback */
+export function csrfToken(fallback) {
+  return document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? fallback;
+}
+
+/** A request got no answer at all. */
+export class Unreachable extends Error {}
+
 /**
  * Calls the REST API with the page's session. A failure is an Error whose message is fit to show.
  * @param {string} url
@@ -5,7 +13,7 @@
  */
 export async function request(url, { method, csrf = "", json, file } = {}) {
   /** @type {Record<string, string>} */
-  const headers = { "X-CSRFToken": csrf };
+  const headers = { "X-CSRFToken": csrfToken(csrf) };
   let body;
   if (file) {
     body = new FormData();
@@ -15,7 +23,7 @@ export async function request(url, { method, csrf = "", json, file } = {}) {
     headers["Content-Type"] = "application/json";
   }
   const response = await fetch(url, { method: method ?? (body ? "POST" : "GET"), headers, body }).catch(() => {
-    throw new Error("The server cannot be reached. Try again when you are back online.");
+    throw new Unreachable("The server cannot be reached. Try again when you are back online.");
   });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({}));

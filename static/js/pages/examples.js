@@ -3,23 +3,20 @@
 import { h, reason } from "../lib/dom.js";
 import { requestJson } from "../lib/http.js";
 import { boxOf, grow, lengths, union } from "../state/geometry.js";
-import { titleOf } from "../state/kinds.js";
-import { placed } from "./importing.js";
+import { fitted } from "./importing.js";
 
 /** @import { Change, Stroke } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
-
-export const EXAMPLES = ["flowchart", "automaton", "circuit"];
 
 /** How long an example takes to draw. */
 const DURATION_MS = 6000;
 /** Lifting the pen between strokes counts as this much length. */
 const LIFT = 25;
 
-/** @param {Session} session @param {string} name One of `EXAMPLES`. */
+/** @param {Session} session @param {string} name A notation's. Each has an example in static/examples/. */
 export async function playExample(session, name) {
   try {
-    const { strokes } = placed(
+    const { strokes } = fitted(
       session,
       await requestJson(new URL(`../../examples/${name}.json`, import.meta.url).href),
     );
@@ -65,7 +62,9 @@ export function greeting(session) {
     element.hidden = true;
     playExample(session, name);
   };
-  const buttons = EXAMPLES.map((name) => h("button", { type: "button", onclick: () => play(name) }, titleOf(name)));
+  const buttons = Object.entries(session.notations.table).map(([name, { title }]) =>
+    h("button", { type: "button", onclick: () => play(name) }, title),
+  );
   const element = h(
     "div",
     { class: "greeting", hidden: true },
@@ -73,17 +72,25 @@ export function greeting(session) {
       "div",
       { class: "pitch" },
       h("h1", {}, "Sketch a diagram"),
-      h("p", {}, "Draw a flowchart, an automaton or a logic circuit. It is recognised as you go."),
+      h(
+        "p",
+        {},
+        "Draw a flowchart, an automaton or a logic circuit, or build one from Shapes. It is read as you go, and it runs.",
+      ),
     ),
     h("div", { class: "row", role: "group", "aria-label": "Examples" }, h("span", {}, "Watch an example"), ...buttons),
   );
   const update = () => {
     const { drawing, readOnly, wet } = session;
     element.hidden =
-      readOnly || !drawing.loaded || drawing.strokes.size + drawing.corrections.size > 0 || Object.keys(wet).length > 0;
+      readOnly ||
+      !drawing.loaded ||
+      session.tool === "shape" ||
+      drawing.size + drawing.corrections.size > 0 ||
+      Object.keys(wet).length > 0;
   };
   session.drawing.on("ink loaded", update);
-  session.on("wet", update);
+  session.on("wet change", update);
   session.on("type", () => {
     element.hidden = true;
   });

@@ -1,15 +1,16 @@
-import { h, setText } from "../lib/dom.js";
+import { fill, h, setText } from "../lib/dom.js";
 
 /** @import { Session } from "../state/session.js" */
 /** @import { SocketBackend } from "../sync/socket.js" */
 
 /** Most edits are acknowledged sooner than this, and the word should not flicker with every stroke. */
 const SAVING_MS = 300;
+const PAUSED = "Recognition is paused.";
 
 /** @param {Session} session @param {SocketBackend} backend @returns {[state: string, text: string]} */
-function savingOf({ drawing, readOnly }, { connection }) {
+function savingOf({ drawing, readOnly }, { connection, signedOut }) {
   const waiting = drawing.pending.size ? ` · ${drawing.pending.size.toLocaleString("en")} waiting` : "";
-  if (connection === "denied") return ["denied", `No access${waiting}`];
+  if (connection === "denied") return ["denied", `${signedOut ? "Signed out" : "No access"}${waiting}`];
   if (connection === "offline") return ["offline", `Offline${waiting}`];
   if (connection === "connecting" || !drawing.loaded) return ["connecting", "Opening…"];
   if (drawing.pending.size) return ["saving", "Saving…"];
@@ -17,22 +18,26 @@ function savingOf({ drawing, readOnly }, { connection }) {
 }
 
 /** @param {Session} session @param {SocketBackend} backend */
-function warningOf({ paused, drawing }, { connection, recognition, durable }) {
+function warningOf({ paused, drawing }, { connection, recognition, durable, signedOut }) {
+  if (connection === "denied" && signedOut) return "You are signed out. Your drawing and any waiting edits are safe.";
   if (connection === "denied")
-    return "You no longer have access to this drawing. Its link was revoked, or it was moved to the bin.";
+    return "You no longer have access to this drawing. Its link was revoked, it was moved to the bin, or it is another account's.";
   if (connection === "offline" && drawing.pending.size && !durable)
     return "This browser cannot store your edits. Keep the tab open until you are back online.";
   if (connection === "offline")
     return "You are offline. Draw on: your edits are kept on this device and sent when the connection is back.";
   if (recognition.state === "waiting") return "Recognition is waiting for a worker. Your ink is being saved.";
   if (recognition.state === "failed") return `Recognition failed, but your ink is saved. ${recognition.message ?? ""}`;
-  return paused ? "Recognition is paused." : "";
+  return paused ? PAUSED : "";
 }
 
-/** The word beside the title, and the banner for what lasts. @param {Session} session @param {SocketBackend} backend */
-export function statusOf(session, backend) {
+/** The word beside the title, and the banner for what lasts. @param {Session} session @param {SocketBackend} backend @param {string} login Where to sign in and come back. */
+export function statusOf(session, backend, login) {
   const word = h("span", { class: "saving", role: "status" });
   const banner = h("p", { class: "banner", role: "status" });
+  const signIn = h("a", { href: login }, "Sign in");
+  const resume = h("button", { type: "button", onclick: () => session.set({ paused: false }) }, "Resume");
+  let warned = "";
   let timer = 0;
   /** @param {boolean} [late] */
   const update = (late) => {
@@ -45,7 +50,10 @@ export function statusOf(session, backend) {
       word.dataset.state = state;
       setText(word, text);
     }
-    setText(banner, warningOf(session, backend));
+    const warning = warningOf(session, backend);
+    const action = backend.connection === "denied" ? signIn : warning === PAUSED && resume;
+    if (warning !== warned) fill(banner, warning || null, action && " ", action);
+    warned = warning;
   };
   backend.on("state", update);
   session.on("change", update);

@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
 import { diagonal, grow, overlaps, union } from "../state/geometry.js";
-import { BLEED, drawLook, prepare } from "./pen.js";
+import { bleedOf, drawLook, prepare } from "./pen.js";
 
 /** @import { Box } from "../types.js" */
 /** @import { Palette } from "./palette.js" */
@@ -23,7 +23,8 @@ const sameShot = (a, b) =>
   a.x === b.x && a.y === b.y && a.zoom === b.zoom && a.width === b.width && a.height === b.height;
 
 /** A fit may stray from its ink by a tenth of the ink's size. @param {Look} look @param {number} zoom */
-const reachOf = ({ stroke, fitted }, zoom) => grow(stroke.box, BLEED / zoom + (fitted ? diagonal(stroke.box) / 10 : 0));
+const reachOf = ({ stroke, fitted }, zoom) =>
+  grow(stroke.box, bleedOf(stroke, zoom) + (fitted ? diagonal(stroke.box) / 10 : 0));
 
 /** @param {Look} look @param {number} zoom */
 const costOf = ({ stroke }, zoom) => 8 + Math.min(stroke.x.length, 2 * diagonal(stroke.box) * zoom);

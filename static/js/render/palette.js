@@ -15,7 +15,7 @@ export class Palette {
   get(tone) {
     let colour = this.#colours.get(tone);
     if (!colour) {
-      // A custom property's own value would still hold `light-dark()`.
+      // Only the browser can turn a custom property's text into a colour that any canvas takes.
       this.#probe.style.color = `var(--tone-${tone})`;
       colour = getComputedStyle(this.#probe).color;
       this.#colours.set(tone, colour);

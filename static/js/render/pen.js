@@ -1,8 +1,8 @@
 /** Drawing strokes on a 2D canvas. */
 
-import { pointsAt } from "../state/geometry.js";
+import { distance, heading, pointsAt, shifted } from "../state/geometry.js";
 
-/** @import { Analysis, Ink, Stroke, XY } from "../types.js" */
+/** @import { Analysis, Ink, Shape, Stroke, XY } from "../types.js" */
 /** @import { Palette } from "./palette.js" */
 
 /** A camera as it was at one moment. @typedef {{x: number, y: number, zoom: number, width: number, height: number}} Shot */
@@ -19,11 +19,27 @@ import { pointsAt } from "../state/geometry.js";
  */
 
 /** The furthest that a look reaches past its stroke, in screen pixels. */
-export const BLEED = 12;
+const BLEED = 12;
 
-/** The ink's width in its own units. It follows the zoom only so far, so that ink of any scale is legible. @param {number} zoom */
-export function inkWidth(zoom) {
-  return Math.max(1.3, Math.min(5, 2.2 * zoom)) / zoom;
+/** The widths of the usual pen and of a highlighter, in the drawing's units. */
+export const PEN_WIDTH = 2.2;
+const HIGHLIGHTER = { width: 16, alpha: 0.38 };
+/** An arrow's head, in widths of its line. */
+const HEAD = { length: 6, spread: 0.38 };
+/** A placed line that turns by less than this at a bend, in radians, is a curve there and not a corner. */
+const SMOOTH_TURN = 0.7;
+
+/** A stroke's width in the drawing's units. It follows the zoom only so far, so that ink of any scale is legible. @param {Stroke | Ink} stroke @param {number} zoom */
+export function inkWidth(stroke, zoom) {
+  const { pen } = stroke;
+  if (pen?.kind === "highlighter") return pen.width ?? HIGHLIGHTER.width;
+  const usual = Math.max(1.3, Math.min(5, PEN_WIDTH * zoom)) / zoom;
+  return usual * ("shape" in stroke ? 0.8 : (pen?.width ?? PEN_WIDTH) / PEN_WIDTH);
+}
+
+/** How far a stroke's look may reach past its points, in the drawing's units. @param {Ink} stroke @param {number} zoom */
+export function bleedOf(stroke, zoom) {
+  return BLEED / zoom + (stroke.shape || stroke.pen ? inkWidth(stroke, zoom) * (stroke.shape ? HEAD.length : 1) : 0);
 }
 
 /** Sizes and clears a canvas, and sets it to the drawing's coordinates. @param {CanvasRenderingContext2D} context @param {Shot} shot */
@@ -38,8 +54,55 @@ export function prepare(context, { x, y, zoom, width, height }) {
   context.lineCap = context.lineJoin = "round";
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stroke} stroke @param {number} zoom */
-function trace(context, { x, y }, zoom) {
+/** @param {CanvasRenderingContext2D} context @param {Shape} shape */
+function traceShape(context, { lines, kind }) {
+  context.beginPath();
+  for (const line of lines) {
+    const gentle = (/** @type {number} */ i) =>
+      kind.family === "arrow" &&
+      i > 0 &&
+      i < line.length - 1 &&
+      Math.cos(heading(line[i - 1], line[i]) - heading(line[i], line[i + 1])) > Math.cos(SMOOTH_TURN);
+    context.moveTo(...line[0]);
+    for (let i = 1; i < line.length; i++) {
+      const next = line[i + 1];
+      if (!gentle(i)) context.lineTo(...line[i]);
+      else if (gentle(i + 1))
+        context.quadraticCurveTo(...line[i], (line[i][0] + next[0]) / 2, (line[i][1] + next[1]) / 2);
+      else context.quadraticCurveTo(...line[i], ...next);
+    }
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {XY[]} line From the tip backwards. @param {number} width */
+function drawHead(context, line, width) {
+  const [tip, length] = [line[0], HEAD.length * width];
+  const back = heading(tip, line.find((point) => distance(point, tip) > length / 2) ?? line[line.length - 1]);
+  context.beginPath();
+  context.moveTo(...tip);
+  for (const turn of [HEAD.spread, -HEAD.spread])
+    context.lineTo(...shifted(tip, [Math.cos(back + turn), Math.sin(back + turn)], length));
+  context.closePath();
+  context.fill();
+  context.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Shape} shape */
+function drawShape(context, shape) {
+  const { lineWidth: width } = context;
+  const [route] = shape.lines;
+  traceShape(context, shape);
+  context.setLineDash(shape.dashed ? [4 * width, 4 * width] : []);
+  context.stroke();
+  context.setLineDash([]);
+  context.fillStyle = context.strokeStyle;
+  for (const line of [route.toReversed(), route].slice(0, shape.heads)) drawHead(context, line, width);
+}
+
+/** @param {CanvasRenderingContext2D} context @param {Stroke | Ink} stroke @param {number} zoom */
+function trace(context, stroke, zoom) {
+  if ("shape" in stroke && stroke.shape) return traceShape(context, stroke.shape);
+  const { x, y } = stroke;
   const [pixel, last] = [1 / zoom, x.length - 1];
   context.beginPath();
   context.moveTo(x[0], y[0]);
@@ -56,17 +119,26 @@ function trace(context, { x, y }, zoom) {
   context.lineTo(x[last] + 0.05 * pixel, y[last]);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Stroke} stroke @param {string} colour @param {number} zoom @param {boolean} [pressed] */
+/** A stroke that has a colour of its own keeps it. @param {CanvasRenderingContext2D} context @param {Stroke | Ink} stroke @param {string} colour @param {number} zoom @param {boolean} [pressed] */
 export function drawInk(context, stroke, colour, zoom, pressed = false) {
-  const { x, y, pressure } = stroke;
-  context.strokeStyle = colour;
-  context.lineWidth = inkWidth(zoom);
+  const { x, y, pressure, pen } = stroke;
+  const width = inkWidth(stroke, zoom);
+  context.strokeStyle = pen?.colour ?? colour;
+  context.lineWidth = width;
+  if ("shape" in stroke && stroke.shape) return drawShape(context, stroke.shape);
+  if (pen?.kind === "highlighter") {
+    context.save();
+    Object.assign(context, { globalAlpha: HIGHLIGHTER.alpha, globalCompositeOperation: "destination-over" });
+    trace(context, stroke, zoom);
+    context.stroke();
+    return context.restore();
+  }
   if (!pressed || !pressure || x.length < 2) {
     trace(context, stroke, zoom);
     return context.stroke();
   }
   for (let i = 1; i < x.length; i++) {
-    context.lineWidth = inkWidth(zoom) * (0.35 + 1.5 * Math.max(0, Math.min(1, pressure[i])));
+    context.lineWidth = width * (0.35 + 1.5 * Math.max(0, Math.min(1, pressure[i])));
     context.beginPath();
     context.moveTo(x[i - 1], y[i - 1]);
     context.lineTo(x[i], y[i]);
@@ -125,7 +197,7 @@ export function drawLook(context, { stroke, tone, halo, pressure, fitted, points
     // Under all ink, whatever the order of drawing.
     context.globalCompositeOperation = "destination-over";
     context.strokeStyle = palette.get(halo);
-    context.lineWidth = inkWidth(zoom) + 8 / zoom;
+    context.lineWidth = inkWidth(stroke, zoom) + 8 / zoom;
     trace(context, stroke, zoom);
     context.stroke();
     context.globalCompositeOperation = "source-over";

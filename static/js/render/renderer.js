@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { FrameLayer } from "./frame-layer.js";
 import { InkLayer } from "./ink-layer.js";
 import { looksOf } from "./looks.js";
 import { MarkLayer } from "./mark-layer.js";
@@ -21,6 +22,7 @@ export class Renderer {
   #ink = new InkLayer(this.#palette);
   #tidy = new TidyLayer();
   #marks = new MarkLayer();
+  #frames;
   #wet = new WetLayer();
   /** @type {Set<"content" | "camera" | "wet">} */
   #dirty = new Set();
@@ -31,8 +33,9 @@ export class Renderer {
   constructor(session) {
     this.#session = session;
     const { drawing, camera, settings } = session;
-    this.element.append(this.#tidy.element, this.#ink.element, this.#marks.element, this.#wet.element);
-    session.on("change board", () => this.#request("content"));
+    this.#frames = new FrameLayer(session);
+    this.element.append(...[this.#tidy, this.#ink, this.#frames, this.#marks, this.#wet].map(({ element }) => element));
+    session.on("change board diagram", () => this.#request("content"));
     session.on("wet", () => this.#request("wet"));
     drawing.on("live", () => this.#request("wet"));
     // Under the pen these can wait: lifting it is a change, which draws everything.
@@ -62,11 +65,6 @@ export class Renderer {
     return this.#marks.at(point, this.#session.camera.toWorld(point));
   }
 
-  /** @param {XY} point @param {number} reach */
-  figureAt(point, reach) {
-    return this.#tidy.symbolAt(point, reach);
-  }
-
   /** @param {"content" | "camera" | "wet"} what */
   #request(what) {
     this.#dirty.add(what);
@@ -85,11 +83,14 @@ export class Renderer {
     if (content) {
       this.#ink.looks = looksOf(session);
       this.element.dataset.tool = session.tool;
+      this.#frames.update();
     }
     // Typed labels follow a drag, and their size depends on the zoom.
-    if (content || ((moved || session.wet.carried) && session.drawing.corrections.size)) this.#tidy.update(session);
+    if (content || (moved && session.typedLabels.length)) this.#tidy.update(session);
+    else if (session.wet.labels?.size) this.#tidy.carry(session);
     if (content || moved) {
       this.#tidy.place(camera);
+      this.#frames.place();
       this.#marks.update(session);
     }
     if (moved) this.#placeGrid();

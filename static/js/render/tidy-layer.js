@@ -1,100 +1,81 @@
 import { svg } from "../lib/dom.js";
+import { tidied } from "../state/shown.js";
 import { Keyed } from "./keyed.js";
-import { tidied } from "./looks.js";
 
-/** @import { Caption, Figure, XY } from "../types.js" */
+/** @import { Caption, Figure } from "../types.js" */
 /** @import { Camera } from "../state/camera.js" */
 /** @import { Session } from "../state/session.js" */
 
 /** @param {Figure} figure */
-function figureOf({ d, fill, symbol }) {
-  return svg("path", { d, class: `fill-${fill}`, "data-symbol": symbol });
+function figureOf({ d, fill, symbol, dashed, pen }) {
+  const path = svg("path", { d, class: `fill-${fill}`, "data-symbol": symbol });
+  path.classList.toggle("dashed", Boolean(dashed));
+  path.classList.toggle("highlighter", pen?.kind === "highlighter");
+  if (pen?.colour) path.style.setProperty("--ink", pen.colour);
+  if (pen?.width) path.style.setProperty("--line", `${pen.width}px`);
+  return path;
 }
 
 /** @param {Caption} caption */
-function captionOf({ text, x, y, size, doubtful }) {
+function captionOf({ text, x, y, size, doubtful, colour }) {
   const lines = text.split("\n");
   const top = y - 0.6 * size * (lines.length - 1);
-  return svg(
-    "text",
-    { "font-size": size, class: doubtful && "doubtful" },
-    ...lines.map((line, i) => svg("tspan", { x, y: top + 1.2 * size * i }, line)),
-  );
+  const spans = lines.map((line, i) => svg("tspan", { x, y: top + 1.2 * size * i }, line));
+  const caption = svg("text", { "font-size": size, class: doubtful && "doubtful" }, ...spans);
+  if (colour) caption.style.setProperty("--ink", colour);
+  return caption;
 }
 
-/**
- * The scene's captions for the symbols that are drawn. Typed labels stand where they were typed instead, unless the
- * scene has set every one of them as it is now.
- * @param {Session} session
- * @param {Set<string>} drawn
- * @returns {Caption[]}
- */
-function captionsOf(session, drawn) {
-  const { board, selection, lifted, wet, typedLabels } = session;
-  const set = (board.result.tidy?.captions ?? []).filter(({ symbol }) => drawn.has(symbol));
-  const applied = (board.result.corrections ?? []).filter((said) => said.type === "label" && !said.lapsed);
-  const keys = new Set(applied.map(({ id, text, at }) => `${id} ${at} ${text}`));
-  const unchanged = typedLabels.every(({ correction: { id, text, at } }) => keys.has(`${id} ${at} ${text}`));
-  if (drawn.size && unchanged && keys.size === typedLabels.length && !lifted.size && !wet.carried) return set;
-  const typed = typedLabels.flatMap(({ correction: { id, text = "", strokes }, at, size }) => {
-    const [dx, dy] = (selection.has(id) || selection.has(strokes[0])) && wet.carried ? wet.carried[0].by : [0, 0];
-    return lifted.has(id) ? [] : { symbol: "", text, x: at[0] + dx, y: at[1] + dy, size };
+/** @param {Session} session @returns {Caption[]} */
+function typedCaptions({ typedLabels, lifted, wet, board }) {
+  return typedLabels.flatMap(({ id, at, lines, size, owner, correction }) => {
+    const gone = lifted.has(id) || (!correction.at && owner.every((each) => lifted.has(each)));
+    const [x, y] = wet.labels?.get(id) ?? at;
+    const doubtful = board.part(`t${id}`)?.doubtful;
+    return gone && !wet.labels?.has(id) ? [] : { symbol: id, text: lines.join("\n"), x, y, size, doubtful };
   });
-  return [...set.filter(({ symbol }) => board.part(symbol)?.ids.length), ...typed];
 }
+
+/** @param {Caption | Figure} item */
+const keyOf = (item) => JSON.stringify(item);
 
 /** What lies under the ink: the tidy scene, a run's lit wires, and in every view the labels that were typed. */
 export class TidyLayer {
-  #figures = new Keyed(svg("g"), (/** @type {Figure} */ { symbol, fill, d }) => `${symbol} ${fill} ${d}`, figureOf);
-  #captions = new Keyed(svg("g"), (/** @type {Caption} */ caption) => JSON.stringify(caption), captionOf);
+  #figures = new Keyed(svg("g"), keyOf, figureOf);
+  #captions = new Keyed(svg("g"), keyOf, captionOf);
+  #typed = new Keyed(svg("g"), keyOf, captionOf);
   #glow = svg("path", { class: "glow" });
-  #world = svg("g", {}, this.#glow, this.#figures.parent, this.#captions.parent);
+  #world = svg("g", {}, this.#glow, this.#figures.parent, this.#captions.parent, this.#typed.parent);
   element = svg("svg", { class: "tidy", "aria-hidden": true }, this.#world);
   #lineWidth = 0;
 
   /** @param {Session} session */
   update(session) {
-    const { board, selection, lights, view } = session;
+    const { board, selection, lights, view, framed } = session;
     const drawn = tidied(session);
-    const scene = board.result.tidy;
-    this.#lineWidth = scene?.line_width ?? 0;
-    this.#captions.update(captionsOf(session, drawn));
-    this.#figures.update(
-      drawn.size && scene ? scene.figures.filter(({ symbol }) => drawn.has(symbol) || !board.part(symbol)) : [],
-    );
+    const { figures = [], captions = [], line_width = 0 } = board.result.tidy ?? {};
+    this.#lineWidth = line_width;
+    this.carry(session);
+    this.#captions.update(captions.filter(({ symbol }) => drawn.has(symbol)));
+    this.#figures.update(drawn.size ? figures.filter(({ symbol }) => drawn.has(symbol) || !board.part(symbol)) : []);
+    const running = new Set(lights.nets?.size ? session.diagram?.symbols : []);
     for (const { item, element } of this.#figures.entries.values()) {
-      element.classList.toggle(
-        "lit",
-        Boolean(
-          (lights.nets?.has(item.net ?? "") && session.diagram?.symbols.includes(item.symbol)) ||
-            lights.symbols?.has(item.symbol),
-        ),
-      );
-      element.classList.toggle("selected", selection.has(board.part(item.symbol)?.ids[0] ?? ""));
+      const lit = (lights.nets?.has(item.net ?? "") && running.has(item.symbol)) || lights.symbols?.has(item.symbol);
+      element.classList.toggle("lit", Boolean(lit));
+      element.classList.toggle("selected", !framed && selection.has(board.part(item.symbol)?.ids[0] ?? ""));
     }
     const wires = view === "tidy" ? [] : (lights.wires ?? []);
     this.#glow.setAttribute("d", wires.map((path) => `M${path.join("L")}`).join(""));
+  }
+
+  /** Puts the typed labels where they are, or where a drag has them. @param {Session} session */
+  carry(session) {
+    this.#typed.update(typedCaptions(session));
   }
 
   /** @param {Camera} camera */
   place({ x, y, zoom }) {
     this.#world.setAttribute("transform", `translate(${x} ${y}) scale(${zoom})`);
     this.#world.style.setProperty("--line", `${Math.max(this.#lineWidth, 1.2 / zoom)}px`);
-  }
-
-  /** The id of the symbol that is drawn at a point. @param {XY} point @param {number} reach */
-  symbolAt([x, y], reach) {
-    for (const { item, element } of this.#captions.entries.values()) {
-      const box = element.getBBox();
-      if (item.symbol && x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height)
-        return item.symbol;
-    }
-    const context = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
-    context.lineWidth = 2 * reach;
-    const hit = [...this.#figures.entries.values()].findLast(({ item }) => {
-      const path = new Path2D(item.d);
-      return context.isPointInStroke(path, x, y) || (item.fill !== "none" && context.isPointInPath(path, x, y));
-    });
-    return hit?.item.symbol;
   }
 }

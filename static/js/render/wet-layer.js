@@ -5,20 +5,22 @@ import { circle, drawInk, prepare } from "./pen.js";
 /** @import { Session } from "../state/session.js" */
 /** @import { Palette } from "./palette.js" */
 
-/** What is under a pointer right now, ours or someone else's. It is cleared and drawn anew each frame. */
+/** What is under a pointer right now, ours or someone else's, and a page's overlay. It is cleared and drawn anew each frame. */
 export class WetLayer {
   element = h("canvas", { class: "wet" });
   #context = /** @type {CanvasRenderingContext2D} */ (this.element.getContext("2d"));
   #blank = true;
 
   /** @param {Session} session @param {Palette} palette */
-  draw({ camera, wet, drawing, settings }, palette) {
-    const blank = !Object.keys(wet).length && !drawing.live.size;
+  draw({ camera, wet, drawing, settings, overlay, lifted }, palette) {
+    const blank = !Object.keys(wet).length && !drawing.live.size && !overlay.strokes.length;
     if (blank && this.#blank) return;
     this.#blank = blank;
     const context = this.#context;
     const { zoom } = camera;
     prepare(context, camera);
+    for (const stroke of overlay.strokes)
+      if (!lifted.has(stroke.id)) drawInk(context, stroke, palette.get("corner"), zoom);
     for (const stroke of drawing.live.values()) drawInk(context, stroke, palette.get("pink"), zoom);
     if (wet.stroke) drawInk(context, wet.stroke, palette.get("ink"), zoom, settings.values.pressure);
     if (wet.example) drawInk(context, wet.example, palette.get("ink"), zoom);
@@ -34,6 +36,7 @@ export class WetLayer {
     if (wet.tether) circle(context, wet.tether[1], 6 / zoom);
     if (wet.eraser || wet.tether) context.stroke();
     const dashed = wet.lasso ?? wet.tether;
+    for (const guide of wet.guides ?? []) this.#dashed(guide, zoom);
     if (dashed) this.#dashed(dashed, zoom);
   }
 

@@ -1,31 +1,21 @@
 /** The Run button, and the panel that runs the selected diagram. */
 
-import { fill, h, reason, setText } from "../lib/dom.js";
+import { fill, h, setText } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { successor } from "../state/board.js";
 import { findingRows } from "../ui/checks.js";
 import { Bench } from "./bench.js";
+import { loadedPanel } from "./modules.js";
 
 /** @import { Diagram, RunPanel, Runner } from "../types.js" */
-/** @import { Editor } from "../editor.js" */
+/** @import { Shortcut } from "../input/keys.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Panel } from "../ui/panel.js" */
+/** @import { PanelModule } from "./modules.js" */
 
-/** @typedef {{createPanel(bench: Bench): RunPanel, STYLES?: string}} PanelModule */
 /** @typedef {{name: string, bench: Bench, panel: RunPanel, meant: string}} Station */
 
 const TITLE = "Run";
-
-/** A panel's module by its name, once its style sheet in css/run/ is there too. @param {string} name */
-async function load(name) {
-  /** @type {PanelModule} */
-  const module = await import(`./${name}.js`);
-  if (module.STYLES) {
-    const href = new URL(`../../css/run/${module.STYLES}`, import.meta.url).href;
-    await new Promise((done) =>
-      document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
-    );
-  }
-  return module;
-}
 
 /** What a diagram means, apart from where it lies. @param {Diagram} diagram */
 function meantBy({ id: _id, box: _box, tidy: _tidy, symbols: _symbols, questions: _questions, sure: _sure, ...meant }) {
@@ -37,29 +27,40 @@ class Running {
   #findings = h("div", { class: "findings" });
   #waiting = h("p", { class: "notice plain small", role: "status" });
   #body = h("div", { class: "run" });
-  element = h("div", { class: "fields" }, this.#findings, this.#waiting, this.#body);
-  /** A string says why a module is not there. @type {Map<string, PanelModule | string>} */
-  #modules = new Map();
+  #name = h("p", { class: "muted small" });
+  element = h("div", { class: "fields" }, this.#name, this.#findings, this.#waiting, this.#body);
+  /** A request that the panel is to play once it is live. @type {object | undefined} */
+  request;
   /** @type {Station[]} */
   #stations = [];
   /** @type {Station | undefined} */
   #shown;
   /** The board whose findings are listed, and for which diagram. @type {unknown} */
   #listed;
-  #editor;
+  #session;
+  #panel;
   #run;
 
-  /** @param {Editor} editor @param {Runner} run */
-  constructor(editor, run) {
-    this.#editor = editor;
+  /** @param {Session} session @param {Runner} run @param {Panel} panel */
+  constructor(session, run, panel) {
+    this.#session = session;
+    this.#panel = panel;
     this.#run = run;
   }
 
   update() {
-    const { session, panel } = this.#editor;
+    this.#refresh();
+    const { request } = this;
+    if (!request || !this.#shown?.bench.live) return;
+    this.request = undefined;
+    this.#shown.panel.play?.(request);
+  }
+
+  #refresh() {
+    const [session, panel] = [this.#session, this.#panel];
     const diagram = panel.showing === TITLE ? session.diagram : undefined;
     const name = diagram && session.notations.meaningOf(diagram)?.panel;
-    const module = name ? this.#module(name) : "Draw a diagram that can run, or select one.";
+    const module = name ? loadedPanel(name, () => this.update()) : "Draw a diagram that can run, or select one.";
     const station = diagram && name && typeof module !== "string" ? this.#station(diagram, name, module) : undefined;
     const { outdated, paused } = session;
     const before = this.#shown;
@@ -70,6 +71,8 @@ class Running {
     }
     if (typeof module === "string") fill(this.#body, h("p", { class: "empty" }, module));
     else if (station !== before) fill(this.#body, station?.panel.element);
+    this.#name.hidden = !diagram || session.board.diagrams.length < 2;
+    setText(this.#name, diagram ? session.notations.nameOf(diagram) : "");
     this.#body.classList.toggle("outdated", outdated);
     this.#waiting.hidden = !(outdated && (paused || session.drawing.pending.size > 1));
     setText(this.#waiting, paused ? "The drawing has changed. Resume recognition to run it." : "Reading the changes…");
@@ -83,21 +86,9 @@ class Running {
     station.panel.refresh(changed);
   }
 
-  /** @param {string} name */
-  #module(name) {
-    if (!this.#modules.has(name)) {
-      this.#modules.set(name, "Loading…");
-      load(name)
-        .catch((error) => `This panel could not be loaded. Reload the page to try again. ${reason(error)}`)
-        .then((module) => this.#modules.set(name, module))
-        .then(() => this.update());
-    }
-    return this.#modules.get(name) ?? "";
-  }
-
   /** @param {Diagram} diagram @param {string} name @param {PanelModule} module */
   #station(diagram, name, module) {
-    const { session } = this.#editor;
+    const session = this.#session;
     const kept = this.#stations.find(
       (station) => station.name === name && successor(station.bench.diagram, session.board.diagrams) === diagram,
     );
@@ -109,10 +100,9 @@ class Running {
   }
 }
 
-/** The button that opens the run panel. It shows while the selected diagram can run. @param {Editor} editor @param {Runner} run */
-export function runButton(editor, run) {
-  const { session, panel, shortcuts } = editor;
-  const running = new Running(editor, run);
+/** The button that opens the run panel. It shows while the selected diagram can run. @param {Session} session @param {Runner} run @param {Panel} panel @param {Shortcut[]} shortcuts */
+export function runButton(session, run, panel, shortcuts) {
+  const running = new Running(session, run, panel);
   const toggle = () => panel.toggle(TITLE, running.element);
   const button = h(
     "button",
@@ -128,7 +118,10 @@ export function runButton(editor, run) {
   session.on("board diagram", update);
   session.drawing.on("ink pending", update);
   panel.on("change", update);
-  session.on("run", () => panel.showing === TITLE || toggle());
+  session.on("run", (/** @type {object | undefined} */ request) => {
+    running.request = request;
+    panel.show(TITLE, running.element);
+  });
   shortcuts.push({ group: "View", label: "Run the diagram", keys: ["X"], run: toggle });
   return button;
 }

@@ -1,45 +1,76 @@
-import { centre, contains, diagonal, grow, lineOf, nearest, pointsAt, union } from "./geometry.js";
-import { titleOf } from "./kinds.js";
+import { isKept } from "./corrections.js";
+import { cheapest, contains, diagonal, grow, nearest, union } from "./geometry.js";
+import { OTHER, TEXT } from "./notations.js";
+import { shapesOf } from "./shapes.js";
 
-/** @import { Analysis, Box, Correction, Diagram, DomainKinds, Part, Ink, Result, XY } from "../types.js" */
+/** @import { Analysis, Box, Diagram, Ink, Part, Result, XY } from "../types.js" */
 /** @import { Drawing } from "./drawing.js" */
+/** @import { Notations } from "./notations.js" */
 
-/** @type {DomainKinds} */
-const NO_KINDS = { nodes: [], arrows: [], sourceless: [], wires: [], labelled: [] };
+/** A correction of these types says nothing once its ink is gone, so that is no news. */
+const LAPSING_QUIETLY = new Set(["diagram", "note", "setting", "detail", "label"]);
 
-/** One result, indexed and read against the ink as it is now, which may be ahead of it. */
+/**
+ * One result, indexed and read against the drawing as it is now, which may be ahead of it.
+ * Placed symbols need no recognising, so they are parts from the moment that they are placed.
+ */
 export class Board {
   /** @type {Map<string, Part>} */
   byId = new Map();
-  /** @type {Map<string, Part>} */
+  /** By the id of a stroke or a placed symbol. @type {Map<string, Part>} */
   byStroke = new Map();
   /** @type {Map<string, Part[]>} */
   #labels = new Map();
   /** @type {Map<string, number>} */
   #ordinals = new Map();
+  /** @type {Map<string, Diagram>} */
+  #diagrams = new Map();
+  /** The lines of the placed symbols. @type {Map<string, Ink>} */
+  shapes = new Map();
   #drawing;
 
-  /** @param {Drawing} drawing @param {Record<string, DomainKinds>} domains */
-  constructor(drawing, domains) {
+  /** @param {Drawing} drawing @param {Notations} notations @param {Result | null} result @param {number} rev @param {Board} [before] */
+  constructor(drawing, notations, result, rev, before) {
     this.#drawing = drawing;
+    this.notations = notations;
     /** @type {Result} */
-    this.result = drawing.result ?? { strokes: [] };
-    this.rev = drawing.resultRev;
+    this.result = result ?? { strokes: [] };
+    this.rev = rev;
     this.domain = this.result.domain ?? "auto";
-    this.kinds = domains[this.domain] ?? NO_KINDS;
-    /** The strokes that the result knows. */
-    this.known = new Set(this.result.strokes);
+    /** The strokes and placed symbols that the result knows. */
+    this.known = new Set([...this.result.strokes, ...(this.result.placed ?? []).map(({ id }) => id)]);
+    for (const symbol of this.result.symbols ?? []) {
+      const ids = symbol.strokes.map((index) => this.result.strokes[index]);
+      this.#enter({ ...symbol, ids: symbol.placed ? [symbol.placed, ...ids] : ids });
+    }
+    const drawn = (/** @type {string} */ id) =>
+      drawing.strokes.has(id) ? drawing.pick(this.byStroke.get(id)?.ids ?? [id]) : [];
+    this.shapes = shapesOf(drawing, notations, drawn, before?.shapes ?? new Map());
+    for (const ink of this.shapes.values()) this.#enterPlaced(ink);
+    this.parts = [...this.byId.values()];
     const counts = new Map();
-    /** @type {Part[]} */
-    this.parts = (this.result.symbols ?? []).map((symbol) => {
-      const part = { ...symbol, ids: symbol.strokes.map((index) => this.result.strokes[index]) };
-      this.byId.set(part.id, part);
-      for (const id of part.ids) this.byStroke.set(id, part);
+    for (const part of this.parts) {
       if (part.owner) this.#labels.set(part.owner, [...(this.#labels.get(part.owner) ?? []), part]);
       counts.set(part.kind, (counts.get(part.kind) ?? 0) + 1);
       this.#ordinals.set(part.id, counts.get(part.kind));
-      return part;
-    });
+    }
+    for (const diagram of this.diagrams) for (const id of diagram.symbols) this.#diagrams.set(id, diagram);
+  }
+
+  /** @param {Part} part */
+  #enter(part) {
+    this.byId.set(part.id, part);
+    for (const id of part.ids) this.byStroke.set(id, part);
+  }
+
+  /** @param {Ink} ink */
+  #enterPlaced({ id, box, shape }) {
+    if (!shape) return;
+    const { placed, kind, lines, heads, dashed } = shape;
+    const [source, target] = [placed.source, placed.target].map((end) => this.byStroke.get(end ?? "")?.id);
+    const found = this.byStroke.get(id) ?? { id: `s${id}`, strokes: [], ids: [id], placed: id };
+    const course = kind.family === "node" ? {} : { source, target, path: lines[0], heads, dashed };
+    this.#enter({ ...found, kind: placed.kind, box, ...course });
   }
 
   get diagrams() {
@@ -50,24 +81,77 @@ export class Board {
     return this.result.problems ?? [];
   }
 
+  /** The open questions of every diagram. */
+  get questions() {
+    return this.diagrams.flatMap(({ questions }) => questions);
+  }
+
+  /** Undefined for a note. @param {Part | undefined} part */
+  diagramOf(part) {
+    return part && this.#diagrams.get(part.id);
+  }
+
+  /** A diagram's strokes and placed symbols, as far as they are still there. @param {Diagram} diagram */
+  idsOf(diagram) {
+    return diagram.symbols.flatMap((id) => this.part(id)?.ids ?? []).filter((id) => this.#drawing.has(id));
+  }
+
+  /** The notation in which a part is read. @param {Part | undefined} part */
+  domainOf(part) {
+    return this.diagramOf(part)?.domain ?? (part && this.notations.domainOf(part.kind));
+  }
+
+  /** @param {Part} part */
+  kindOf(part) {
+    return this.notations.kind(part.kind);
+  }
+
   /** @param {Part} part */
   isNode(part) {
-    return this.kinds.nodes.includes(part.kind);
+    return this.kindOf(part)?.family === "node";
   }
 
   /** @param {Part} part */
   isArrow(part) {
-    return this.kinds.arrows.includes(part.kind);
+    return this.kindOf(part)?.family === "arrow";
   }
 
-  /** Whether none of a part's ink was erased or moved after this result. @param {Part} part */
+  /** @param {Part} part */
+  isWire(part) {
+    return this.kindOf(part)?.family === "wire";
+  }
+
+  /** Whether it is ink that is in no diagram. @param {Part} part */
+  isNote(part) {
+    return (part.kind === OTHER || part.kind === TEXT) && !this.diagramOf(part) && this.domain !== TEXT;
+  }
+
+  /** Whether a part lies as the result has it. @param {Part} part @returns {boolean} */
   isCurrent(part) {
-    return part.ids.every((id) => this.#drawing.unchangedSince(id, this.rev));
+    const { source, target } = (part.placed && this.#drawing.placed.get(part.placed)) || {};
+    const ids = source || target ? [...part.ids, source ?? [], target ?? []].flat() : part.ids;
+    return ids.every((id) => this.known.has(id) && this.#drawing.unchangedSince(id, this.rev));
+  }
+
+  /** A connector's shaft from tail to head, if that is known of it as it lies now. @param {Part | undefined} part */
+  pathOf(part) {
+    return part?.path && (part.placed || this.isCurrent(part)) ? part.path : undefined;
   }
 
   /** @param {string | undefined} id */
   part(id) {
     return id === undefined ? undefined : this.byId.get(id);
+  }
+
+  /** Those of these strokes and placed symbols that are visible. @param {Iterable<string>} ids */
+  pick(ids) {
+    const { strokes } = this.#drawing;
+    return [...ids].flatMap((id) => strokes.get(id) ?? this.shapes.get(id) ?? []);
+  }
+
+  /** Every placed symbol and every stroke. */
+  get items() {
+    return [...this.shapes.values(), ...this.#drawing.strokes.values()];
   }
 
   /** @param {Part} part */
@@ -77,75 +161,45 @@ export class Board {
 
   /** What a label says, or what is written on any other part, on one line. @param {Part} part */
   wordsOf(part) {
-    const labels = part.kind === "text" ? [part] : this.labelsOf(part);
+    const labels = part.kind === TEXT ? [part] : this.labelsOf(part);
     return labels.map((label) => (label.text ?? "").replaceAll("\n", " ")).join(" ");
   }
 
   /** Such as `Decision “x > 0?”` or `Process 2`. @param {Part} part */
   nameOf(part) {
     const words = this.wordsOf(part);
-    return `${titleOf(part.kind)} ${words ? `“${words}”` : this.#ordinals.get(part.id)}`;
+    return `${this.notations.titleOf(part.kind)} ${words ? `“${words}”` : this.#ordinals.get(part.id)}`;
   }
 
   /** Where a part is now, or null if its ink is gone. @param {Part} part @returns {Box | null} */
   boxOf(part) {
-    return part.ids.length ? union(this.#drawing.pick(part.ids).map((stroke) => stroke.box)) : (part.box ?? null);
+    return part.ids.length ? union(this.pick(part.ids).map((stroke) => stroke.box)) : (part.box ?? null);
   }
 
-  /** The smallest node round a point. @param {XY} point @param {number} [margin] */
+  /** The smallest node round a point. @param {XY} point @param {number} [margin] @returns {Part | undefined} */
   nodeAt(point, margin = 0) {
     const around = this.parts.flatMap((part) => {
       const box = this.isNode(part) && this.boxOf(part);
       return box && contains(grow(box, margin), point) ? { part, size: diagonal(box) } : [];
     });
-    return around.sort((a, b) => a.size - b.size).at(0)?.part;
+    return cheapest(around, ({ size }) => size)?.part;
   }
 
-  /** The nearest stroke within reach of a point. @param {XY} point @param {number} reach */
-  strokeAt(point, reach) {
-    const near = [...this.#drawing.strokes.values()]
-      .filter((stroke) => contains(grow(stroke.box, reach), point))
+  /** The nearest stroke or placed symbol within reach of a point. @param {XY} point @param {number} reach @param {(ink: Ink) => unknown} [wanted] @returns {Ink | undefined} */
+  strokeAt(point, reach, wanted = () => true) {
+    const near = this.items
+      .filter((stroke) => contains(grow(stroke.box, reach), point) && wanted(stroke))
       .map((stroke) => ({ stroke, gap: nearest(stroke, point).gap }))
       .filter(({ gap }) => gap <= reach);
-    return near.sort((a, b) => a.gap - b.gap).at(0)?.stroke;
+    return cheapest(near, ({ gap }) => gap)?.stroke;
   }
 
-  /** The part under a point: one whose ink is in reach, else a label or a node round it. @param {XY} point @param {number} reach */
-  partAt(point, reach) {
-    const touched = this.byStroke.get(this.strokeAt(point, reach)?.id ?? "");
-    const label = () =>
-      this.parts.find((part) => {
-        const box = part.kind === "text" && part.ids.length > 0 && this.boxOf(part);
-        return box && contains(box, point);
-      });
-    return touched ?? label() ?? this.nodeAt(point);
-  }
-
-  /** The parts that the recogniser is unsure of, in drawing order. */
-  get doubts() {
-    return this.parts.filter((part) => part.doubtful && part.ids.length > 0 && this.boxOf(part));
-  }
-
-  /** The corrections whose ink is gone. */
+  /** The user's own corrections that no longer fit the ink. */
   get lapsed() {
     const held = this.#drawing.corrections;
-    return (this.result.corrections ?? []).filter((correction) => correction.lapsed && held.has(correction.id));
-  }
-
-  /** Typed labels and where they stand. They come from the corrections, so they show offline too. */
-  get typed() {
-    return [...this.#drawing.corrections.values()].flatMap((correction) => {
-      const at = correction.type === "label" && correction.text ? this.#anchor(correction) : null;
-      return at ? { correction, at } : [];
-    });
-  }
-
-  /** @param {Correction} label @returns {XY | null} */
-  #anchor(label) {
-    if (!label.strokes.length) return label.at ?? null;
-    const box = union(this.#drawing.pick(label.strokes).map((stroke) => stroke.box));
-    const owner = this.byStroke.get(label.strokes[0]);
-    return box && (owner?.path && this.isCurrent(owner) ? pointsAt(lineOf(owner.path), [0.5])[0] : centre(box));
+    return (this.result.corrections ?? []).filter(
+      (said) => said.lapsed && held.has(said.id) && !isKept(said) && !LAPSING_QUIETLY.has(said.type),
+    );
   }
 
   /** A stroke's corners and primitives, with the user's word before the recogniser's. @param {Ink} stroke @returns {Analysis | undefined} */

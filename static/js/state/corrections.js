@@ -1,22 +1,31 @@
 /** Making the edits by which a user overrules the recogniser. */
 
 import { newId } from "../lib/ids.js";
-import { titleOf } from "./kinds.js";
 
 /** @import { Analysis, Change, Correction, Diagram, Json, Part, Primitive } from "../types.js" */
 /** @import { Drawing } from "./drawing.js" */
 /** @import { Session } from "./session.js" */
+
+const KEPT = "kept:";
+
+/** Whether the editor made it, to keep a reading through a move. It is no word of the user's. @param {Correction} correction */
+export const isKept = ({ id }) => id.startsWith(KEPT);
+
+export const newKeptId = () => KEPT + newId();
+
+/** Whether it is about a whole diagram or note, and not about any one symbol of it. @param {Correction} correction */
+export const isSweeping = ({ type }) => type === "diagram" || type === "note" || type === "setting";
 
 /** Every stroke id that a correction names. @param {Correction} correction */
 export function named({ strokes, source = [], target = [], owner = [] }) {
   return [...strokes, ...source, ...target, ...owner];
 }
 
-/** @param {Correction} correction @param {Map<string, string>} names New stroke ids by old. @returns {Correction} */
-export function renamed({ lapsed: _, ...correction }, names) {
-  for (const key of /** @type {const} */ (["strokes", "source", "target", "owner"])) {
+/** With the ids in each of its lists changed. @param {Correction} correction @param {(ids: string[]) => string[]} change @returns {Correction} */
+export function renamed({ lapsed: _, ...correction }, change) {
+  for (const key of /** @type {const} */ (["strokes", "source", "target", "owner", "apart"])) {
     const ids = correction[key];
-    if (ids) correction[key] = ids.map((id) => names.get(id) ?? id);
+    if (ids) correction[key] = change(ids);
   }
   return correction;
 }
@@ -34,7 +43,15 @@ export function withdraw(corrections) {
 
 /** Adds a correction in place of any of the same type about the same ink. @param {Drawing} drawing @param {Omit<Correction, "id">} said @returns {Change[]} */
 export function say(drawing, said) {
-  const replaced = about(drawing, said.strokes).filter(({ type, name }) => type === said.type && name === said.name);
+  const own = new Set(said.strokes);
+  /** @param {Correction} other */
+  const overruled = ({ type, name, strokes, positions }) => {
+    if (type !== said.type || name !== said.name) return false;
+    // A wire has many junctions, and an earlier diagram or note still holds for the ink that this one leaves out.
+    if (type === "junction") return `${strokes} ${positions}` === `${said.strokes} ${said.positions}`;
+    return (type !== "diagram" && type !== "note") || strokes.every((id) => own.has(id) || !drawing.has(id));
+  };
+  const replaced = about(drawing, own).filter(overruled);
   return [...withdraw(replaced), { op: "correct", correction: { ...said, id: newId() } }];
 }
 
@@ -71,11 +88,18 @@ export function cornersOf(drawing, id) {
   return { corners, tangents, primitives };
 }
 
-/** @param {Correction} correction */
-export function describe({ type, kind, text }) {
-  if (type === "symbol") return `“${titleOf(kind ?? "other")}”`;
-  if (type === "text" || type === "label") return `the label “${text}”`;
-  return { ends: "an arrow's ends", owner: "a label's owner", corners: "a stroke's corners" }[String(type)] ?? type;
+/** @type {Partial<Record<Correction["type"], string>>} */
+const SUBJECTS = {
+  ends: "an arrow's ends",
+  owner: "a label's owner",
+  corners: "a stroke's corners",
+  junction: "two wires",
+};
+
+/** @param {Session} session @param {Correction} correction */
+export function describe({ notations }, { type, kind = "", text }) {
+  if (type === "symbol") return `“${notations.titleOf(kind)}”`;
+  return text === undefined ? (SUBJECTS[type] ?? type) : `the label “${text}”`;
 }
 
 /** Several corrections at once. @param {Drawing} drawing @param {Omit<Correction, "id">[]} corrections */
@@ -90,17 +114,14 @@ const valuesOf = (drawing, type, ids, name) => about(drawing, ids).filter((c) =>
 const setValue = (drawing, type, strokes, name, value) =>
   value === undefined ? withdraw(valuesOf(drawing, type, strokes, name)) : say(drawing, { type, strokes, name, value });
 
-/** @param {Session} session @param {Diagram} diagram */
-const idsOf = ({ board }, diagram) => diagram.symbols.flatMap((id) => board.part(id)?.ids ?? []);
-
 /** @param {Session} session @param {Diagram} diagram @param {string} name */
 export function settingOf(session, diagram, name) {
-  return valuesOf(session.drawing, "setting", idsOf(session, diagram), name).at(-1)?.value;
+  return valuesOf(session.drawing, "setting", session.board.idsOf(diagram), name).at(-1)?.value;
 }
 
 /** @param {Session} session @param {Diagram} diagram @param {string} name @param {Json} value Undefined withdraws it. */
 export function setSetting(session, diagram, name, value) {
-  return setValue(session.drawing, "setting", idsOf(session, diagram), name, value);
+  return setValue(session.drawing, "setting", session.board.idsOf(diagram), name, value);
 }
 
 /** @param {Drawing} drawing @param {Part} part @param {string} name */

@@ -1,43 +1,19 @@
 import { Emitter } from "../lib/emitter.js";
 import { newId } from "../lib/ids.js";
-import { boxOf } from "./geometry.js";
+import { apply, bareStroke, emptyFold, placedNow, strokeNow } from "./fold.js";
 
-/** @import { Analysis, Change, Committed, Correction, Edit, InkDocument, Ink, Result, Stroke } from "../types.js" */
+/** @import { Analysis, Change, Committed, Edit, InkDocument, Ink, Placed, Result, Stroke } from "../types.js" */
+/** @import { Entry, Fold } from "./fold.js" */
 
-/** @typedef {{stroke: Stroke, erased: boolean, dx: number, dy: number, movedAt: number}} Entry */
-/** @typedef {{entries: Map<string, Entry>, corrections: Map<string, Correction>, domain: string}} Fold */
-
-/** @returns {Fold} */
-const emptyFold = () => ({ entries: new Map(), corrections: new Map(), domain: "auto" });
-
-/** Entries are replaced and never altered, so that folds can share them. @param {Fold} fold @param {Change} edit @param {number} rev */
-function apply(fold, edit, rev) {
-  const { entries, corrections } = fold;
-  if (edit.op === "domain") fold.domain = edit.domain;
-  else if (edit.op === "uncorrect") corrections.delete(edit.correction);
-  else if (edit.op === "correct") {
-    corrections.delete(edit.correction.id);
-    corrections.set(edit.correction.id, edit.correction);
-  } else if (edit.op === "add") {
-    for (const stroke of edit.strokes) {
-      if (!entries.has(stroke.id)) entries.set(stroke.id, { stroke, erased: false, dx: 0, dy: 0, movedAt: 0 });
-    }
-  } else {
-    for (const id of edit.strokes) {
-      const entry = entries.get(id);
-      if (!entry) continue;
-      if (edit.op !== "move") entries.set(id, { ...entry, erased: edit.op === "erase" });
-      else entries.set(id, { ...entry, dx: entry.dx + edit.dx, dy: entry.dy + edit.dy, movedAt: rev });
-    }
-  }
-}
+const RESHAPING = new Set(["move", "bend", "resize", "amend"]);
 
 /**
  * The server's log, with this tab's unacknowledged edits on top. Since those are folded again after every commit,
  * all tabs show the same once nothing is pending.
  *
  * Emits "ink" (strokes, corrections or domain), "submit" (new edits to send), "pending", "analysis", "offer" (a
- * result), "live" (others' strokes in progress), "loaded" (caught up for the first time) and "notice" (a message).
+ * result), "live" (others' strokes in progress), "loaded" (caught up for the first time), "incomplete" (the log must be
+ * read again from its start) and "notice" (a message).
  */
 export class Drawing extends Emitter {
   rev = 0;
@@ -55,36 +31,55 @@ export class Drawing extends Emitter {
   #committed = emptyFold();
   /** @type {Set<string>} */
   #seen = new Set();
-  /** @type {(Fold & {strokes: Map<string, Ink>}) | null} */
+  /** @type {(Fold & {strokes: Map<string, Ink>, placed: Map<string, Placed>}) | null} */
   #folded = null;
-  /** @type {Map<string, Ink>} */
-  #placed = new Map();
+  /** @type {Map<string, {entry: Entry, ink: Ink}>} */
+  #laid = new Map();
 
   get #now() {
     if (!this.#folded) {
-      const { entries, corrections, domain } = this.#committed;
-      const fold = { entries: new Map(entries), corrections: new Map(corrections), domain, strokes: new Map() };
+      const { entries, corrections } = this.#committed;
+      const shown = { strokes: new Map(), placed: new Map() };
+      const fold = { ...this.#committed, entries: new Map(entries), corrections: new Map(corrections), ...shown };
       for (const edit of this.pending.values()) apply(fold, edit, Infinity);
-      for (const [id, entry] of fold.entries) if (!entry.erased) fold.strokes.set(id, this.#place(entry));
+      for (const [id, entry] of fold.entries) {
+        if (entry.stroke && !entry.erased) fold.strokes.set(id, this.#lay(entry.stroke, entry));
+        else if (entry.placed && !entry.erased) fold.placed.set(id, placedNow(entry.placed, entry));
+      }
       this.#folded = fold;
     }
     return this.#folded;
   }
 
-  /** @param {Entry} entry */
-  #place({ stroke, dx, dy }) {
-    let placed = this.#placed.get(stroke.id);
-    if (!placed || placed.dx !== dx || placed.dy !== dy) {
-      const line = dx || dy ? { x: stroke.x.map((x) => x + dx), y: stroke.y.map((y) => y + dy) } : stroke;
-      placed = { ...stroke, x: line.x, y: line.y, box: boxOf(line), dx, dy };
-      this.#placed.set(stroke.id, placed);
+  /** @param {Stroke} stroke @param {Entry} entry */
+  #lay(stroke, entry) {
+    const laid = this.#laid.get(stroke.id);
+    if (laid && laid.entry.dx === entry.dx && laid.entry.dy === entry.dy && laid.entry.bend === entry.bend) {
+      return laid.ink;
     }
-    return placed;
+    const ink = strokeNow(stroke, entry);
+    this.#laid.set(stroke.id, { entry, ink });
+    return ink;
   }
 
   /** The visible strokes, in drawing order. */
   get strokes() {
     return this.#now.strokes;
+  }
+
+  /** The visible placed symbols, where they lie now. */
+  get placed() {
+    return this.#now.placed;
+  }
+
+  /** How many strokes and placed symbols are visible. */
+  get size() {
+    return this.strokes.size + this.placed.size;
+  }
+
+  /** Whether a stroke or a placed symbol is visible. @param {string} id */
+  has(id) {
+    return this.strokes.has(id) || this.placed.has(id);
   }
 
   get corrections() {
@@ -129,8 +124,8 @@ export class Drawing extends Emitter {
     let news = false;
     for (const edit of edits) {
       if (edit.rev <= this.rev) continue;
-      // The oldest pending edit is already shown in its place. A move still gains its revision.
-      news ||= edit.id !== this.pending.keys().next().value || edit.op === "move";
+      // The oldest pending edit is already shown in its place. A change of place still gains its revision.
+      news ||= edit.id !== this.pending.keys().next().value || RESHAPING.has(edit.op) || "revealed" in edit;
       apply(this.#committed, edit, edit.rev);
       this.rev = edit.rev;
       this.#seen.add(edit.id);
@@ -139,6 +134,7 @@ export class Drawing extends Emitter {
     }
     if (news) this.#changed();
     else this.emit("pending");
+    if (this.#committed.incomplete) return this.emit("incomplete");
     if (!more && !this.loaded) {
       this.loaded = true;
       this.emit("loaded");
@@ -174,8 +170,9 @@ export class Drawing extends Emitter {
 
   /** The drawing as input for the recogniser. @returns {InkDocument} */
   toDocument() {
-    const strokes = [...this.strokes.values()].map(({ id, x, y, t, pressure }) => ({ id, x, y, t, pressure }));
-    return { domain: this.domain, strokes, corrections: [...this.corrections.values()] };
+    const strokes = [...this.strokes.values()].map(bareStroke);
+    const placed = this.placed.size ? { placed: [...this.placed.values()] } : {};
+    return { domain: this.domain, strokes, ...placed, corrections: [...this.corrections.values()] };
   }
 
   #changed() {

@@ -56,6 +56,51 @@ export function distance(a, b) {
   return Math.hypot(a[0] - b[0], a[1] - b[1]);
 }
 
+/** @param {XY} point @param {XY} by @param {number} [times] @returns {XY} */
+export function shifted(point, by, times = 1) {
+  return [point[0] + times * by[0], point[1] + times * by[1]];
+}
+
+/** The step from one point to another. @param {XY} from @param {XY} to */
+export function stepOf(from, to) {
+  return shifted(to, from, -1);
+}
+
+/** @param {XY} from @param {XY} to */
+export function heading(from, to) {
+  return Math.atan2(to[1] - from[1], to[0] - from[0]);
+}
+
+/** @param {XY} middle @param {XY} size @returns {Box} */
+export function boxAt(middle, size) {
+  return [...shifted(middle, size, -0.5), ...shifted(middle, size, 0.5)];
+}
+
+/** @param {Box} box @returns {XY} */
+export function sizeOf(box) {
+  return [box[2] - box[0], box[3] - box[1]];
+}
+
+/** Clockwise from the top left. @param {Box} box @returns {XY[]} */
+export function cornersOfBox([left, top, right, bottom]) {
+  return [
+    [left, top],
+    [right, top],
+    [right, bottom],
+    [left, bottom],
+  ];
+}
+
+/** The first of those that cost least, or undefined of none. @template T @param {T[]} items @param {(item: T) => number} cost */
+export function cheapest(items, cost) {
+  let [best, least] = [items[0], Infinity];
+  for (const item of items) {
+    const here = cost(item);
+    if (here < least) [best, least] = [item, here];
+  }
+  return best;
+}
+
 /** @param {XY[]} points @returns {Line} */
 export function lineOf(points) {
   return { x: points.map((point) => point[0]), y: points.map((point) => point[1]) };
@@ -85,6 +130,11 @@ export function pointsAt(line, fractions) {
     const share = (goal - along[i]) / (along[j] - along[i] || 1);
     return [x[i] + share * (x[j] - x[i]), y[i] + share * (y[j] - y[i])];
   });
+}
+
+/** @param {Line} line */
+export function lengthOf(line) {
+  return lengths(line).at(-1) ?? 0;
 }
 
 /** @param {Line} line @param {number} count At least 2. */
@@ -161,4 +211,15 @@ export function hull(points) {
     }
     return chain.slice(0, -1);
   });
+}
+
+/** Where a ray from a point within some points' hull leaves it. @param {XY[]} points @param {XY} from @param {XY} towards */
+export function edgeOf(points, from, towards) {
+  const polygon = hull(points);
+  const shares = polygon.flatMap((a, i) => {
+    const b = polygon[(i + 1) % polygon.length];
+    const [left, right] = [turn(from, towards, a), turn(from, towards, b)];
+    return left * right <= 0 && left !== right ? turn(from, a, b) / (right - left) : [];
+  });
+  return shifted(from, stepOf(from, towards), Math.max(0, ...shares));
 }

@@ -1,4 +1,5 @@
 import { Emitter } from "../lib/emitter.js";
+import { addedBy, altersInk } from "./fold.js";
 
 /** @import { Change } from "../types.js" */
 /** @import { Drawing } from "./drawing.js" */
@@ -10,16 +11,29 @@ import { Emitter } from "../lib/emitter.js";
  * @param {Change} change
  * @returns {Change[]}
  */
-function opposite({ strokes, corrections, domain }, change) {
+function opposite(drawing, change) {
+  const { corrections, domain } = drawing;
   switch (change.op) {
     case "add":
-      return [{ op: "erase", strokes: change.strokes.map((stroke) => stroke.id) }];
+      return [{ op: "erase", strokes: addedBy(change) }];
     case "erase":
-      return [{ op: "restore", strokes: change.strokes.filter((id) => strokes.has(id)) }];
+      return [{ op: "restore", strokes: change.strokes.filter((id) => drawing.has(id)) }];
     case "restore":
-      return [{ op: "erase", strokes: change.strokes.filter((id) => !strokes.has(id)) }];
+      return [{ op: "erase", strokes: change.strokes.filter((id) => !drawing.has(id)) }];
     case "move":
       return [{ ...change, dx: -change.dx, dy: -change.dy }];
+    case "bend":
+      return [{ ...change, dx: change.dx.map((x) => -x), dy: change.dy.map((y) => -y) }];
+    case "resize": {
+      const box = drawing.placed.get(change.strokes[0])?.box;
+      return box ? [{ ...change, box }] : [];
+    }
+    case "amend": {
+      /** @type {Record<string, unknown> | undefined} */
+      const before = drawing.placed.has(change.strokes[0]) ? { ...drawing.placed.get(change.strokes[0]) } : undefined;
+      const fields = Object.fromEntries(Object.keys(change.fields).map((key) => [key, before?.[key] ?? null]));
+      return before ? [{ ...change, fields }] : [];
+    }
     case "domain":
       return [{ op: "domain", domain }];
     case "correct":
@@ -33,7 +47,7 @@ function opposite({ strokes, corrections, domain }, change) {
 }
 
 /** @param {Change} change */
-const matters = (change) => !("strokes" in change) || change.strokes.length > 0;
+const matters = (change) => !("strokes" in change) || altersInk(change);
 
 /** Undo and redo of this tab's own steps, each sent as new edits. Emits "change". */
 export class History extends Emitter {

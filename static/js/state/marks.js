@@ -1,22 +1,18 @@
-/** Which badges stand on the drawing: kinds, doubts, problems, lapsed corrections and an arrow's handles. */
+/** Which badges stand on the drawing: how it was read, and what needs a look. Notes get none. */
 
-import { visit } from "./commands.js";
+import { lookAt, visit, visitQuestion } from "./correcting.js";
 import { describe, named, withdraw } from "./corrections.js";
-import { centre, lineOf, pointsAt } from "./geometry.js";
-import { titleOf, toneOf } from "./kinds.js";
+import { centre, heading, lengthOf, lineOf, overlaps, pointsAt, sizeOf } from "./geometry.js";
+import { handlesOf } from "./handles.js";
+import { TEXT } from "./notations.js";
+import { jointsOf } from "./wiring.js";
 
-/** @import { Correction, Mark, Part, Problem, XY } from "../types.js" */
+/** @import { Correction, Mark, Part, Problem, Question, XY } from "../types.js" */
 /** @import { Session } from "./session.js" */
 
-/** A symbol narrower than this on screen, in pixels, gets no tag. */
-const TAGGED_SIZE = 28;
-
-/** @param {Session} session @param {Part | undefined} part @returns {XY | undefined} */
-function shoulderOf({ board }, part) {
-  const box = part && board.boxOf(part);
-  if (part?.path && board.isCurrent(part)) return pointsAt(lineOf(part.path), [0.35])[0];
-  return box ? [box[2], box[1]] : undefined;
-}
+/** The least size on screen, in pixels, of a node that gets a tag, a label that gets its reading and an arrow its heading. */
+const LEAST = { node: 28, label: 7, arrow: 26 };
+const SHOWN_LETTERS = 48;
 
 /** @param {Session} session @param {Problem} problem */
 export function placeOfProblem(session, { at, symbols }) {
@@ -27,55 +23,106 @@ export function placeOfProblem(session, { at, symbols }) {
   return box ? /** @type {XY} */ ([box[2], box[3]]) : undefined;
 }
 
+/** A badge stands at a label's shoulder, so that the writing can be read. @param {Session} session @param {Question} question @returns {XY} */
+function placeOfQuestion({ board }, { at, symbols }) {
+  const part = board.part(symbols[0]);
+  const box = part && (part.kind === TEXT || board.isNode(part)) && board.boxOf(part);
+  return box && symbols.length === 1 ? [box[2], box[1]] : at;
+}
+
 /** @param {Session} session @param {Problem} problem */
 export function visitProblem(session, problem) {
   const at = placeOfProblem(session, problem);
   const part = session.board.part(problem.symbols[0]);
   if (part?.ids.length && !session.readOnly) return visit(session, part);
-  if (at) session.camera.reveal([...at, ...at]);
+  if (at) lookAt(session, at);
   session.notify(problem.message);
 }
 
-/** @param {Correction} correction */
-export function lapseOf(correction) {
-  return `Your correction of ${describe(correction)} has lapsed: it no longer fits the ink.`;
+/** @param {Session} session @param {Correction} correction */
+export function lapseOf(session, correction) {
+  return `Your correction of ${describe(session, correction)} has lapsed: it no longer fits the ink.`;
+}
+
+/** What a drawn part was taken for, where the ink and its colour do not say. @param {Session} session @param {Part} part @returns {Mark | undefined} */
+function readingOf(session, part) {
+  const { board, camera, notations, lights } = session;
+  const box = board.boxOf(part);
+  if (!box) return;
+  const [width, height] = sizeOf(box).map((side) => side * camera.zoom);
+  const [key, tap, tone] = [part.id, () => session.select(part.ids), notations.toneOf(part.kind)];
+  if (part.kind === TEXT && part.text && Math.max(width, height) >= LEAST.label) {
+    const words = board.wordsOf(part);
+    const text = words.length > SHOWN_LETTERS ? `${words.slice(0, SHOWN_LETTERS - 1)}…` : words;
+    return {
+      key,
+      type: "reading",
+      at: [centre(box)[0], box[3]],
+      text,
+      tone: part.doubtful ? "doubtful" : undefined,
+      tap,
+    };
+  }
+  if (board.isArrow(part) && part.path && (part.heads ?? 1) === 1) {
+    const line = lineOf(part.path);
+    const [before, at, after] = pointsAt(line, [0.42, 0.45, 0.48]);
+    if (lengthOf(line) * camera.zoom >= LEAST.arrow)
+      return { key, type: "heading", at, text: "", tone, turn: heading(before, after), tap };
+  }
+  // A node that has no label is nothing but its kind.
+  if (board.isNode(part) && !board.kindOf(part)?.labelled && width >= LEAST.node && !lights.marks) {
+    return { key, type: "tag", at: [box[0], box[1]], text: notations.titleOf(part.kind), tone, room: width / 2, tap };
+  }
 }
 
 /** @param {Session} session @returns {Mark[]} */
-export function marksOf(session) {
-  const { board, drawing, camera, view, lifted } = session;
-  if (lifted.size && session.wet.carried) return [];
+function readingsOf(session) {
+  const { board, camera } = session;
+  const seen = camera.visible;
+  const drawn = board.parts.filter(
+    (part) =>
+      part.strokes.length > 0 && part.box && overlaps(part.box, seen) && !board.isNote(part) && board.isCurrent(part),
+  );
+  const steady = board.diagrams.filter(
+    (diagram) =>
+      diagram.circuit && diagram.symbols.every((id) => board.isCurrent(/** @type {Part} */ (board.part(id)))),
+  );
+  /** @type {Mark[]} */
+  const joints = steady.flatMap(jointsOf).map(({ at, tone }) => ({ key: `${at}`, type: "joint", at, text: "", tone }));
+  return [...joints, ...drawn.flatMap((part) => readingOf(session, part) ?? [])];
+}
+
+/** @param {Session} session @returns {Mark[]} */
+function findingsOf(session) {
+  const { board } = session;
   /** @type {Mark[]} */
   const marks = [];
-  const parts = view === "ink" ? [] : board.parts.filter((part) => part.ids.length && board.isCurrent(part));
-  for (const part of parts) {
-    const tap = () => session.select(part.ids);
-    const tagged = view === "recognised" && !session.lights.marks && (board.isNode(part) || part.kind === "other");
-    const box = tagged && board.boxOf(part);
-    if (box && (box[2] - box[0]) * camera.zoom >= TAGGED_SIZE) {
-      const text = `${titleOf(part.kind)}${part.corrected ? " ✓" : ""}`;
-      const room = ((box[2] - box[0]) * camera.zoom) / 2;
-      marks.push({ key: part.id, type: "tag", at: [box[0], box[1]], text, tone: toneOf(part.kind), room, tap });
-    }
-    // The tidy view underlines a doubtful label, which it may have set far from its ink.
-    const at = part.doubtful && !(view === "tidy" && part.kind === "text") && shoulderOf(session, part);
-    if (at) marks.push({ key: part.id, type: "doubt", at, text: "?", tap });
+  /** @param {{symbols: string[]}} finding */
+  const stands = ({ symbols }) => symbols.flatMap((id) => board.part(id) ?? []).every((part) => board.isCurrent(part));
+  for (const question of board.questions.filter(stands)) {
+    const tap = () => visitQuestion(session, question);
+    marks.push({ key: question.id, type: "doubt", at: placeOfQuestion(session, question), text: "?", tap });
   }
-  for (const [index, problem] of (view === "ink" ? [] : board.problems).entries()) {
+  for (const [index, problem] of board.problems.filter(stands).entries()) {
     const at = placeOfProblem(session, problem);
     if (at) marks.push({ key: `${index}`, type: "problem", at, text: "!", tap: () => visitProblem(session, problem) });
   }
-  for (const correction of view === "ink" ? [] : board.lapsed) {
-    const [left] = drawing.pick(named(correction));
+  for (const correction of board.lapsed) {
+    const [left] = board.pick(named(correction));
     const dismiss = { label: "Dismiss", run: () => session.perform(withdraw([correction])) };
-    const tap = () => session.notify(lapseOf(correction), dismiss);
+    const tap = () => session.notify(lapseOf(session, correction), dismiss);
     if (left) marks.push({ key: correction.id, type: "lapsed", at: centre(left.box), text: "lapsed", tap });
   }
-  const arrow = session.selectedPart;
-  if (arrow?.path && !session.readOnly && !session.cornering && board.isCurrent(arrow)) {
-    if (!board.kinds.sourceless.includes(arrow.kind))
-      marks.push({ key: "source", type: "handle", at: arrow.path[0], text: "" });
-    marks.push({ key: "target", type: "handle", at: arrow.path[arrow.path.length - 1], text: "" });
-  }
-  return [...marks, ...(session.lights.marks ?? [])];
+  return marks;
+}
+
+/** In groups, the least needed first. @param {Session} session @returns {Mark[][]} */
+export function marksOf(session) {
+  const { view, lights, wet } = session;
+  if (wet.carried && session.lifted.size) return [];
+  return [
+    view === "recognised" ? readingsOf(session) : [],
+    view === "ink" ? [] : findingsOf(session),
+    [...handlesOf(session), ...(lights.marks ?? [])],
+  ];
 }

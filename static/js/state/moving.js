@@ -1,249 +1,166 @@
-/** Moving a selection, with the labels and connectors that hang on it. */
+/** Moving and resizing a selection. Every stroke keeps its id, and offsets add up, so two people's moves never clash. */
 
 import { newId } from "../lib/ids.js";
-import { renamed } from "./corrections.js";
-import { centre, diagonal, distance, lineOf, nearest, pointsOf, resample, union } from "./geometry.js";
-import { arrowWarp, elastic, isStraight } from "./stretch.js";
+import { about, newKeptId } from "./corrections.js";
+import { boundsOf, following, samplesOf, withLabels } from "./following.js";
+import { boxOf, centre, cheapest, distance, lineOf, pointsOf, shifted, stepOf } from "./geometry.js";
+import { anchorOf, connectorOf, nodeOf, opposed } from "./shapes.js";
+import { untyped } from "./typing.js";
 
-/** @import { Box, Change, Line, Ink, Stroke, XY } from "../types.js" */
-/** @import { Session } from "./session.js" */
-/** @import { Ends, Warp } from "./stretch.js" */
+/** @import { Box, Change, Correction, Ink, XY } from "../types.js" */
+/** @import { Session, Wet } from "./session.js" */
+/** @import { Warp } from "./stretch.js" */
 
-/** @typedef {{ink: Ink[], source: Ink[], target: Ink[], labels: string[], path?: XY[]}} Link */
-/** @typedef {{ink: Ink[], labels: string[], link?: Link, warp: (by: XY) => Warp}} Bend */
+/** @type {XY} */
+const SAME_SIZE = [1, 1];
 
-/** A wire's end or a bubble belongs to a gate within this share of the gate's diagonal. */
-const TOUCH = 0.18;
-/** A straight arrow that turns further than this, in radians, leaves its nodes by another side. */
-const REROUTE = 0.6;
+/** @param {XY} by @param {XY} scale @returns {Warp} */
+const warpOf = (by, scale) => (point) => [point[0] * scale[0] + by[0], point[1] * scale[1] + by[1]];
 
-/** @param {XY} point @param {XY} by @returns {XY} */
-const shifted = (point, by) => [point[0] + by[0], point[1] + by[1]];
+/** @param {Box} box @param {Warp} warp @returns {Box} */
+const warpedBox = (box, warp) => [...warp([box[0], box[1]]), ...warp([box[2], box[3]])];
 
-/** @param {Ink[]} ink @returns {Box} */
-const boundsOf = (ink) => union(ink.map((stroke) => stroke.box)) ?? [0, 0, 0, 0];
-
-/** @param {Line[]} ink @param {XY} point */
-const gapTo = (ink, point) => Math.min(...ink.map((line) => nearest(line, point).gap));
-
-/** @param {XY[]} points @param {(point: XY) => number} cost */
-function cheapest(points, cost) {
-  const costs = points.map(cost);
-  return points[costs.indexOf(Math.min(...costs))];
+/** The change that takes a stroke's points, or a placed connector's bends, along a warp. @param {Ink} ink @param {Warp} warp @returns {Change[]} */
+function bending(ink, warp) {
+  const points = ink.shape ? (ink.shape.placed.path ?? []) : pointsOf(ink);
+  const { x, y } = lineOf(points.map((point) => stepOf(point, warp(point))));
+  const short = (/** @type {number} */ value) => Number(value.toPrecision(6));
+  return points.length ? [{ op: "bend", strokes: [ink.id], dx: x.map(short), dy: y.map(short) }] : [];
 }
 
-/** @param {Line[]} ink */
-const samplesOf = (ink) => ink.flatMap((line) => resample(line, 64));
-
-/** @param {Session} session @returns {Link[]} */
-function linksOf({ board, drawing }) {
-  /** @type {Link[]} */
-  const links = board.parts
-    .filter((part) => board.isArrow(part))
-    .map((arrow) => ({
-      ink: drawing.pick(arrow.ids),
-      source: drawing.pick(board.part(arrow.source)?.ids ?? []),
-      target: drawing.pick(board.part(arrow.target)?.ids ?? []),
-      labels: board.labelsOf(arrow).flatMap((label) => label.ids),
-      path: board.isCurrent(arrow) ? arrow.path : undefined,
-    }));
-  // An arrow that the last move bent has new ink, which no result knows yet when nudging or offline.
-  for (const { type, strokes, source = [], target = [] } of drawing.corrections.values()) {
-    if (type !== "ends" || strokes.some((id) => board.known.has(id))) continue;
-    const owned = [...drawing.corrections.values()].filter((other) => other.owner?.includes(strokes[0]));
-    const labels = owned.flatMap((other) => other.strokes);
-    links.push({ ink: drawing.pick(strokes), source: drawing.pick(source), target: drawing.pick(target), labels });
-  }
-  return links.filter((link) => link.ink.length > 0);
-}
-
-/** Where a node's outline faces a point, a little outside it. @param {Ink[]} node @param {XY} toward */
-function rim(node, toward) {
-  const box = boundsOf(node);
-  const [x, y] = centre(box);
-  const far = distance([x, y], toward) || 1;
-  const [ux, uy] = [(toward[0] - x) / far, (toward[1] - y) / far];
-  /** @param {XY} point */
-  const out = (point) => (point[0] - x) * ux + (point[1] - y) * uy;
-  const edge = cheapest(
-    samplesOf(node),
-    (point) => 3 * Math.abs((point[0] - x) * uy - (point[1] - y) * ux) - out(point),
-  );
-  return shifted(edge, [0.02 * diagonal(box) * ux, 0.02 * diagonal(box) * uy]);
-}
-
-/** @param {Link} link @param {boolean} tipMoves Otherwise the tail does. @returns {Bend} */
-function bendArrow(link, tipMoves) {
-  const { ink, source, target, labels, path } = link;
-  const points = samplesOf(ink);
-  /** @type {Ends} */
-  const from = {
-    tail: path?.at(0) ?? cheapest(points, (point) => gapTo(source, point)),
-    tip: path?.at(-1) ?? cheapest(points, (point) => gapTo(target, point)),
-  };
-  const straight = isStraight(ink, from);
-  /** @param {Ends} ends */
-  const heading = ({ tail, tip }) => Math.atan2(tip[1] - tail[1], tip[0] - tail[0]);
-  /** @param {XY} by */
-  const warp = (by) => {
-    const [tailBy, tipBy] = /** @type {[XY, XY]} */ (tipMoves ? [[0, 0], by] : [by, [0, 0]]);
-    const to = { tail: shifted(from.tail, tailBy), tip: shifted(from.tip, tipBy) };
-    if (straight && Math.cos(heading(to) - heading(from)) < Math.cos(REROUTE)) {
-      /** @type {XY} */
-      const apart = [tipBy[0] - tailBy[0], tipBy[1] - tailBy[1]];
-      to.tail = shifted(rim(source, shifted(centre(boundsOf(target)), apart)), tailBy);
-      to.tip = shifted(rim(target, shifted(centre(boundsOf(source)), [-apart[0], -apart[1]])), tipBy);
-    }
-    return arrowWarp(ink, from, to);
-  };
-  return { ink, labels, link, warp };
-}
-
-/** The selection's strokes, with the labels of its nodes and arrows. @param {Session} session */
-export function withLabels({ board, drawing, selection }) {
-  const labels = board.parts
-    .filter((part) => part.ids.length > 0 && part.ids.every((id) => selection.has(id)))
-    .flatMap((part) => board.labelsOf(part).flatMap((label) => label.ids));
-  return new Set(drawing.pick([...selection, ...labels]).map((stroke) => stroke.id));
-}
-
-/** Works out once what hangs on the selection, and then gives the preview or the edits for any distance. */
+/** Works out once what hangs on the selection, and then gives the preview or the edits for any distance and scale. */
 export class Move {
-  /** @type {Bend[]} */
-  #bends = [];
   #session;
+  #bends;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    /** The strokes that move as they are. */
-    this.rigid = withLabels(session);
-    this.#followArrows();
-    this.#followWires();
-    /** Every stroke that will not stay where it is. */
+    const { rigid, bends } = following(session);
+    /** The ids of all that moves as it is. */
+    this.rigid = rigid;
+    this.#bends = bends.map((bend) => {
+      const own = bend.ink.map(({ id }) => id);
+      const labels = bend.part ? [...withLabels(session, own)] : [];
+      return { ...bend, labels: new Set(labels.filter((id) => !own.includes(id) && !rigid.has(id))) };
+    });
+    /** Everything that will not stay where it is. */
     this.lifted = new Set([
-      ...this.rigid,
-      ...this.#bends.flatMap((bend) => [...bend.ink.map((stroke) => stroke.id), ...bend.labels]),
+      ...rigid,
+      ...this.#bends.flatMap(({ ink, labels }) => [...ink.map(({ id }) => id), ...labels]),
     ]);
   }
 
-  /** @param {Ink[]} ink */
-  #moves(ink) {
-    return ink.length > 0 && ink.every((stroke) => this.rigid.has(stroke.id));
-  }
-
-  #followArrows() {
-    for (const link of linksOf(this.#session)) {
-      if (link.ink.some((stroke) => this.rigid.has(stroke.id))) continue;
-      const ends = [link.source, link.target].filter((ink) => ink.length > 0);
-      const moving = ends.filter((ink) => this.#moves(ink)).length;
-      if (moving === 0) continue;
-      if (moving === ends.length)
-        for (const id of [...link.ink.map(({ id }) => id), ...link.labels]) this.rigid.add(id);
-      else {
-        const labels = link.labels.filter((id) => !this.rigid.has(id));
-        this.#bends.push(bendArrow({ ...link, labels }, this.#moves(link.target)));
-      }
-    }
-  }
-
-  #followWires() {
-    const { board, drawing } = this.#session;
-    if (!board.kinds.wires.length) return;
-    const inkOf = (/** @type {(part: import("../types.js").Part) => boolean} */ test) =>
-      board.parts.filter(test).map((part) => drawing.pick(part.ids));
-    const gates = inkOf((part) => board.isNode(part))
-      .filter((ink) => this.#moves(ink))
-      .map((ink) => ({ ink, reach: TOUCH * diagonal(boundsOf(ink)) }));
-    /** @param {XY} point */
-    const holder = (point) => gates.find(({ ink, reach }) => gapTo(ink, point) <= reach);
-    for (const ink of inkOf((part) => part.kind === "bubble")) {
-      const gate = ink.length > 0 && holder(centre(boundsOf(ink)));
-      if (!gate) continue;
-      gate.ink.push(...ink);
-      for (const { id } of ink) this.rigid.add(id);
-    }
-    const wires = inkOf((part) => board.kinds.wires.includes(part.kind)).flat();
-    // Ink that no result knows yet is most likely a wire that the last move bent.
-    const fresh = [...drawing.strokes.values()].filter((stroke) => !board.known.has(stroke.id));
-    for (const wire of [...wires, ...fresh].filter(({ id }) => !this.rigid.has(id))) {
-      const [first, last] = resample(wire, 2);
-      if (holder(first) && holder(last)) this.rigid.add(wire.id);
-      else if (holder(first) || holder(last)) {
-        const [tail, tip] = holder(last) ? [first, last] : [last, first];
-        const warp = (/** @type {XY} */ by) => elastic({ tail, tip }, { tail, tip: shifted(tip, by) });
-        this.#bends.push({ ink: [wire], labels: [], warp });
-      }
-    }
-  }
-
-  /** @param {XY} by */
-  #bent(by) {
+  /** Each bent connector's warp, and how far each of its labels goes. @param {Warp} moved */
+  #bent(moved) {
+    const { board, typedLabels } = this.#session;
     return this.#bends.map((bend) => {
-      const warp = bend.warp(by);
-      const middle = centre(boundsOf(this.#session.drawing.pick(bend.labels)));
-      // A label keeps its distance from the nearest point of its arrow.
-      const beside = cheapest(samplesOf(bend.ink), (point) => distance(point, middle));
-      const moved = warp(beside);
-      /** @type {Stroke[]} */
-      const strokes = bend.ink.map((stroke) => {
-        const points = pointsOf(stroke).map((point) => warp(point).map((value) => Number(value.toPrecision(8))));
-        return { id: stroke.id, t: stroke.t, pressure: stroke.pressure, ...lineOf(/** @type {XY[]} */ (points)) };
-      });
-      return { ...bend, strokes, labelsBy: /** @type {XY} */ ([moved[0] - beside[0], moved[1] - beside[1]]) };
+      const warp = bend.warp(moved);
+      /** A label keeps its distance from the nearest point of its arrow. @param {XY} at */
+      const carried = (at) => {
+        const beside = cheapest(samplesOf(bend.ink), (point) => distance(point, at));
+        return stepOf(beside, warp(beside));
+      };
+      const parts = new Set([...bend.labels].flatMap((id) => board.byStroke.get(id) ?? []));
+      const written = [...parts]
+        .map((part) => board.pick(part.ids))
+        .map((ink) => ({ ink, by: carried(centre(boundsOf(ink))) }));
+      const typed = typedLabels
+        .filter(({ id }) => bend.labels.has(id))
+        .map((label) => ({ label, by: carried(label.at) }));
+      return { ...bend, warp, written, typed };
     });
   }
 
-  /** The lifted ink, in groups that share an offset. @param {XY} by @returns {{strokes: Stroke[], by: XY}[]} */
-  preview(by) {
-    const { drawing } = this.#session;
-    const bent = this.#bent(by);
+  /** Where each typed label goes, as a step. @param {Warp} moved @param {{typed: {label: import("../types.js").TypedLabel, by: XY}[]}[]} bent */
+  #typed(moved, bent) {
+    const whole = this.#session.typedLabels.filter(({ id }) => this.rigid.has(id));
     return [
-      { strokes: drawing.pick(this.rigid), by },
-      { strokes: bent.flatMap((bend) => bend.strokes), by: [0, 0] },
-      ...bent.map((bend) => ({ strokes: drawing.pick(bend.labels), by: bend.labelsBy })),
+      ...whole.map((label) => ({ label, by: stepOf(label.at, moved(label.at)) })),
+      ...bent.flatMap(({ typed }) => typed),
     ];
   }
 
-  /**
-   * Strokes never change, so a bent one is erased and added anew. Corrections follow it to its new id, and a bent
-   * arrow is pinned to its nodes and labels, however far it was pulled.
-   * @param {XY} by
-   * @returns {Change[]}
-   */
-  changes(by) {
-    const { drawing, selection } = this.#session;
-    const bent = this.#bent(by);
-    const names = new Map(bent.flatMap((bend) => bend.strokes.map(({ id }) => [id, newId()])));
-    /** @param {Stroke[]} ink */
-    const idsOf = (ink) => ink.map(({ id }) => names.get(id) ?? id);
-    /** @type {Change[]} */
-    const changes = [{ op: "move", strokes: [...this.rigid], dx: by[0], dy: by[1] }];
-    const held = [...drawing.corrections.values()];
-    for (const { strokes, labels, labelsBy, link } of bent) {
-      const ids = idsOf(strokes);
-      changes.push(
-        { op: "add", strokes: strokes.map((stroke, i) => ({ ...stroke, id: ids[i] })) },
-        { op: "move", strokes: labels, dx: labelsBy[0], dy: labelsBy[1] },
-      );
-      if (!link) continue;
-      if (!held.some((other) => other.type === "ends" && other.strokes.includes(strokes[0].id))) {
-        const [source, target] = [idsOf(link.source), idsOf(link.target)];
-        changes.push({ op: "correct", correction: { id: newId(), type: "ends", strokes: ids, source, target } });
+  /** What the gesture shows. A point goes to point × scale + by. @param {XY} by @param {XY} [scale] @returns {Wet} */
+  preview(by, scale = SAME_SIZE) {
+    const { board, drawing } = this.#session;
+    const moved = warpOf(by, scale);
+    const bent = this.#bent(moved);
+    const twoWay = opposed(drawing.placed.values());
+    /** @param {Ink} ink @param {Warp} warp @returns {Ink[]} */
+    const redrawn = (ink, warp) => {
+      if (!ink.shape) {
+        const line = lineOf(pointsOf(ink).map(warp));
+        return [{ ...ink, ...line, box: boxOf(line) }];
       }
-      const parts = new Set(labels.flatMap((id) => this.#session.board.byStroke.get(id) ?? []));
-      for (const label of parts) {
-        if (held.some((other) => other.type === "owner" && other.strokes.includes(label.ids[0]))) continue;
-        changes.push({ op: "correct", correction: { id: newId(), type: "owner", strokes: label.ids, owner: ids } });
-      }
+      const { placed, kind } = ink.shape;
+      if (kind.family === "node" && placed.box) return [nodeOf(placed, kind, warpedBox(placed.box, warp))];
+      /** @param {string} id */
+      const find = (id) => {
+        const node = board.pick(board.byStroke.get(id)?.ids ?? [id]);
+        return anchorOf(this.rigid.has(id) ? node.flatMap((each) => redrawn(each, moved)) : node);
+      };
+      const connector = connectorOf({ ...placed, path: placed.path?.map(warp) }, kind, find, twoWay(placed));
+      return connector ? [connector] : [];
+    };
+    const rigid = board.pick(this.rigid);
+    const warped = bent.flatMap(({ ink, warp }) => ink.flatMap((each) => redrawn(each, warp)));
+    return {
+      carried: [
+        scale === SAME_SIZE
+          ? { strokes: rigid, by }
+          : { strokes: rigid.flatMap((ink) => redrawn(ink, moved)), by: [0, 0] },
+        { strokes: warped, by: [0, 0] },
+        ...bent.flatMap(({ written }) => written.map(({ ink, by }) => ({ strokes: ink, by }))),
+      ],
+      labels: new Map(this.#typed(moved, bent).map(({ label, by }) => [label.id, shifted(label.at, by)])),
+    };
+  }
+
+  /** @param {XY} by @param {XY} [scale] @returns {Change[]} */
+  changes(by, scale = SAME_SIZE) {
+    const moved = warpOf(by, scale);
+    const bent = this.#bent(moved);
+    const rigid = this.#session.board.pick(this.rigid);
+    /** @param {Ink[]} ink @param {XY} step @returns {Change} */
+    const shifting = (ink, [dx, dy]) => ({ op: "move", strokes: ink.map(({ id }) => id), dx, dy });
+    /** @param {Ink} ink @returns {Change[]} */
+    const scaling = (ink) => {
+      const box = ink.shape?.placed.box;
+      return box ? [{ op: "resize", strokes: [ink.id], box: warpedBox(box, moved) }] : bending(ink, moved);
+    };
+    return [
+      ...(scale === SAME_SIZE ? [shifting(rigid, by)] : rigid.flatMap(scaling)),
+      ...bent.flatMap(({ ink, warp }) => ink.flatMap((each) => bending(each, warp))),
+      ...bent.flatMap(({ written }) => written.map(({ ink, by }) => shifting(ink, by))),
+      ...this.#typed(moved, bent).flatMap(({ label, by }) => this.#carrying(label, by)),
+      ...bent.flatMap(({ part }) => (part ? this.#keeping(part) : [])),
+    ];
+  }
+
+  /** @param {import("../types.js").TypedLabel} label @param {XY} by @returns {Change[]} */
+  #carrying({ correction, at, owner }, by) {
+    if (!correction.strokes.length) {
+      return [{ op: "correct", correction: { ...correction, at: shifted(correction.at ?? at, by) } }];
     }
-    for (const correction of held) {
-      if (correction.at && selection.has(correction.id)) {
-        changes.push({ op: "correct", correction: { ...correction, at: shifted(correction.at, by) } });
-      } else if ([...correction.strokes, ...(correction.owner ?? [])].some((id) => names.has(id))) {
-        changes.push({ op: "correct", correction: renamed(correction, names) });
-      }
-    }
-    return [...changes, { op: "erase", strokes: [...names.keys()] }];
+    if (owner.some((id) => this.lifted.has(id))) return [];
+    // Dragged alone, a label that was typed on a symbol gets a place of its own and is still that symbol's.
+    const { drawing } = this.#session;
+    /** @type {Correction} */
+    const freed = { id: newId(), type: "label", strokes: [], text: correction.text, at: shifted(at, by), owner };
+    return [...untyped(drawing, correction), { op: "correct", correction: freed }];
+  }
+
+  /** A bent arrow keeps its nodes and labels, however far it is pulled. What is in question stays open. @param {import("../types.js").Part} arrow @returns {Change[]} */
+  #keeping(arrow) {
+    const { board, drawing } = this.#session;
+    const [source, target] = [arrow.source, arrow.target].map((id) => board.part(id)?.ids);
+    const labels = board.labelsOf(arrow).filter((label) => label.ids.length > 0 && !label.doubtful);
+    /** @type {Omit<Correction, "id">[]} */
+    const readings = labels.map((label) => ({ type: "owner", strokes: label.ids, owner: arrow.ids }));
+    if (!arrow.placed && !arrow.doubtful) readings.push({ type: "ends", strokes: arrow.ids, source, target });
+    return readings
+      .filter(({ type, strokes }) => !about(drawing, strokes).some((said) => said.type === type))
+      .map((said) => ({ op: "correct", correction: { ...said, id: newKeptId() } }));
   }
 }

@@ -2,7 +2,8 @@
 
 import { boxOf, crossings, diagonal, hull, lengths, overlaps, pointsOf, resample, shareInside } from "./geometry.js";
 
-/** @import { Line, Ink, XY } from "../types.js" */
+/** @import { Line, XY } from "../types.js" */
+/** @import { Target } from "./shown.js" */
 
 /** Smaller scribbles, in screen pixels, fill in junction dots and arrowheads. */
 const MIN_SIZE = 36;
@@ -61,27 +62,27 @@ function sweeps(line) {
 }
 
 /**
- * The strokes that a new stroke scribbles out. None means that it is ordinary ink.
+ * The ids of what a new stroke scribbles out. None means that it is ordinary ink.
  * @param {Line} line
- * @param {Ink[]} strokes
+ * @param {() => Target[]} shown Asked only of a zigzag.
  * @param {number} zoom
  */
-export function scribbledOut(line, strokes, zoom) {
+export function scribbledOut(line, shown, zoom) {
   const box = boxOf(line);
   const runs = diagonal(box) * zoom < MIN_SIZE ? [] : sweeps(line);
   if (!runs.length) return [];
   const area = hull(pointsOf(line));
-  const under = strokes
-    .filter((stroke) => overlaps(stroke.box, box))
-    .map((stroke) => ({
-      stroke,
-      covered: shareInside(area, stroke) >= 0.6,
-      crossed: runs.filter(([a, b]) => crossings(stroke, a, b) > 0).length,
+  const under = shown()
+    .filter((target) => overlaps(target.box, box))
+    .map(({ ids, lines }) => ({
+      ids,
+      covered: lines.every((each) => shareInside(area, each) >= 0.6),
+      crossed: runs.filter(([a, b]) => lines.some((each) => crossings(each, a, b) > 0)).length,
     }));
   const covered = under.filter((each) => each.covered);
   // Crossing out a label brushes the box round it, so partly covered ink goes only when nothing else does.
   if (covered.reduce((sum, each) => sum + each.crossed, 0) >= MIN_CROSSINGS - 1) {
-    return covered.map((each) => each.stroke);
+    return covered.flatMap((each) => each.ids);
   }
-  return under.filter((each) => each.crossed >= Math.max(MIN_CROSSINGS, 0.7 * runs.length)).map((each) => each.stroke);
+  return under.filter((each) => each.crossed >= Math.max(MIN_CROSSINGS, 0.7 * runs.length)).flatMap((each) => each.ids);
 }

@@ -14,6 +14,8 @@ const DEFAULTS = {
   scribble: true,
   /** Keep drawing with a finger after a pen has been seen. */
   finger: false,
+  /** Never draw with a finger, even before a pen has been seen. */
+  penOnly: false,
 };
 
 /** This browser's preferences. Emits "change". */

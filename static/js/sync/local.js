@@ -1,4 +1,5 @@
 import { reason } from "../lib/dom.js";
+import { bareStroke } from "../state/fold.js";
 
 /** @import { Analysis, Change, Edit, InkDocument } from "../types.js" */
 /** @import { Drawing } from "../state/drawing.js" */
@@ -24,11 +25,11 @@ export class LocalBackend {
       this.#refresh(drawing);
     };
     drawing.on("submit", commit);
-    const { strokes, corrections = [], domain = "auto" } = this.document;
+    const { strokes, placed, corrections = [], domain = "auto" } = this.document;
     /** @type {Change[]} */
     const opening = [{ op: "domain", domain }];
-    const ink = strokes.map(({ id, x, y, t, pressure }, index) => ({ id: id ?? String(index), x, y, t, pressure }));
-    opening.push({ op: "add", strokes: ink });
+    const ink = strokes.map((stroke, index) => bareStroke({ ...stroke, id: stroke.id ?? String(index) }));
+    opening.push({ op: "add", strokes: ink, placed });
     for (const { lapsed: _, ...correction } of corrections) opening.push({ op: "correct", correction });
     commit(opening.map((change, i) => ({ ...change, id: `opening-${i}` })));
   }

@@ -13,7 +13,19 @@ const WINDOW = 128 * 1024;
 const RELAY_MS = 40;
 /** Someone's stroke in progress is dropped after this long with no news of it. */
 const LIVE_MS = 10000;
+/** Some browsers' IndexedDB never answers, so the drawing waits no longer than this for it. */
+const STORAGE_MS = 1500;
 const NO_ACCESS = 4403;
+
+/** Whether some work succeeds in time. @param {Promise<unknown>} work */
+const inTime = (work) =>
+  Promise.race([
+    work.then(
+      () => true,
+      () => false,
+    ),
+    new Promise((resolve) => setTimeout(resolve, STORAGE_MS, false)),
+  ]);
 
 /**
  * The back end of a stored drawing, which speaks docs/protocol.md.
@@ -26,6 +38,8 @@ export class SocketBackend extends Emitter {
   recognition = { state: "ok" };
   /** False if this browser could not store an edit, which closing the tab would then lose. */
   durable = true;
+  /** Access was denied because nobody is signed in. */
+  signedOut = false;
 
   /** @type {WebSocket | null} */
   #socket = null;
@@ -54,9 +68,15 @@ export class SocketBackend extends Emitter {
   start(drawing) {
     this.#drawing = drawing;
     drawing.on("submit", (/** @type {Edit[]} */ edits) => {
-      keep(this.id, edits).catch(() => this.#update({ durable: false }));
+      inTime(keep(this.id, edits)).then((kept) => kept || this.#update({ durable: false }));
       this.#flush();
     });
+    drawing.on("incomplete", () => {
+      drawing.reset();
+      this.#lost();
+    });
+    // Whoever has signed in again, in this tab's place or another, finds the drawing open.
+    addEventListener("focus", () => this.connection === "denied" && !this.#socket && this.#connect());
     addEventListener("offline", () => this.#send({ type: "ping" }));
     addEventListener("online", () => this.connection === "offline" && !this.#socket && this.#connect());
     setInterval(() => this.#watch(), PING_MS / 4);
@@ -79,10 +99,7 @@ export class SocketBackend extends Emitter {
     this.#socket = socket;
     this.#heard = performance.now();
     // Read at every attempt: another tab may have closed and left edits behind.
-    const resumed = waiting(this.id).then(
-      (edits) => this.#resume(edits),
-      () => this.#update({ durable: false }),
-    );
+    const resumed = inTime(waiting(this.id).then((edits) => this.#resume(edits)));
     socket.onopen = async () => {
       await resumed;
       if (socket === this.#socket) this.#send({ type: "hello", since: this.#drawing.rev });
@@ -91,13 +108,17 @@ export class SocketBackend extends Emitter {
       this.#heard = performance.now();
       this.#receive(JSON.parse(event.data));
     };
-    socket.onclose = (event) => this.#lost(event.code);
+    socket.onclose = ({ code, reason }) => {
+      this.signedOut = reason === "signed-out";
+      this.#lost(code);
+    };
   }
 
   /** @param {Edit[]} edits */
   #resume(edits) {
     this.#drawing.resume(edits);
     for (const { id } of edits) if (!this.#drawing.pending.has(id)) this.#forget(id);
+    this.#flush();
   }
 
   /** @param {number} [code] */

@@ -1,7 +1,7 @@
-/** The list of what needs a look: problems, doubtful symbols and lapsed corrections. */
+/** The list of what needs a look: questions, problems and lapsed corrections. */
 
 import { fill, h, setText } from "../lib/dom.js";
-import { visit } from "../state/commands.js";
+import { visitQuestion } from "../state/correcting.js";
 import { withdraw } from "../state/corrections.js";
 import { lapseOf, visitProblem } from "../state/marks.js";
 
@@ -11,6 +11,8 @@ import { lapseOf, visitProblem } from "../state/marks.js";
 const TITLE = "To check";
 /** The most rows of one sort. More appear as these are dealt with. */
 const MOST = 100;
+/** Questions above a run panel, which must stay in sight. */
+const MOST_ABOVE_RUN = 3;
 
 /** @param {string} type @param {string} sign @param {string} text @param {() => unknown} onclick */
 function row(type, sign, text, onclick) {
@@ -25,26 +27,34 @@ export function problemRows(session, problems) {
     .map((problem) => row("problem", "!", problem.message, () => visitProblem(session, problem)));
 }
 
-/** What stands in the way of running a diagram. @param {Session} session @param {import("../types.js").Diagram} diagram */
+/** @param {Session} session @param {import("../types.js").Question[]} questions */
+function questionRows(session, questions) {
+  return questions
+    .slice(0, MOST)
+    .map((question) => row("doubt", "?", question.message, () => visitQuestion(session, question)));
+}
+
+/** What stands in the way of running a diagram, or of trusting its answers. @param {Session} session @param {import("../types.js").Diagram} diagram */
 export function findingRows(session, diagram) {
-  return problemRows(session, diagram.problems);
+  return [
+    ...problemRows(session, diagram.problems),
+    ...questionRows(session, diagram.questions.slice(0, MOST_ABOVE_RUN)),
+  ];
 }
 
 /** @param {Session} session */
 function rows(session) {
-  const { board } = session;
-  const doubts = board.doubts
-    .slice(0, MOST)
-    .map((part) => row("doubt", "?", `Is this right? ${board.nameOf(part)}`, () => visit(session, part)));
-  const lapsed = board.lapsed
-    .slice(0, MOST)
-    .map((said) => row("lapsed", "×", `${lapseOf(said)} Dismiss it.`, () => session.perform(withdraw([said]))));
+  const { questions, problems, lapsed } = session.board;
   return [
-    ...problemRows(session, board.problems),
-    ...doubts,
-    ...lapsed,
-    doubts.length > 0 &&
-      h("p", { class: "muted small keys-only" }, h("kbd", {}, "N"), " goes to the next doubtful symbol."),
+    ...questionRows(session, questions),
+    ...problemRows(session, problems),
+    ...lapsed
+      .slice(0, MOST)
+      .map((said) =>
+        row("lapsed", "×", `${lapseOf(session, said)} Dismiss it.`, () => session.perform(withdraw([said]))),
+      ),
+    questions.length > 0 &&
+      h("p", { class: "muted small keys-only" }, h("kbd", {}, "N"), " goes to the next question."),
   ];
 }
 
@@ -58,10 +68,10 @@ export function checksButton(session, panel) {
     onclick: () => panel.toggle(TITLE, list),
   });
   const update = () => {
-    const { problems, doubts, lapsed } = session.board;
-    const count = problems.length + doubts.length + lapsed.length;
+    const { problems, questions, lapsed } = session.board;
+    const count = problems.length + questions.length + lapsed.length;
     button.hidden = count === 0;
-    button.ariaExpanded = String(panel.showing === TITLE);
+    button.setAttribute("aria-expanded", String(panel.showing === TITLE));
     setText(button, `${count} to check`);
     if (panel.showing === TITLE)
       fill(list, ...(count ? rows(session) : [h("p", { class: "empty" }, "Nothing is left to check.")]));

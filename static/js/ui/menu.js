@@ -1,23 +1,18 @@
 import { h } from "../lib/dom.js";
 import { icon, iconButton } from "../lib/icons.js";
+import { Popup } from "./popup.js";
 
 /** @import { IconName } from "../lib/icons.js" */
 
-/** The editor's main menu, in the groups "drawing", "feedback", "editor" and "account". */
+/** The editor's main menu. */
 export class Menu {
-  #groups = { drawing: h("div"), feedback: h("div"), editor: h("div"), account: h("div") };
-  popover = h("nav", { class: "menu", popover: true, "aria-label": "Menu" }, ...Object.values(this.#groups));
-  button = iconButton("menu", "Menu", () => {
-    const { left, bottom } = this.button.getBoundingClientRect();
-    Object.assign(this.popover.style, { left: `${left - 4}px`, top: `${bottom + 10}px` });
-  });
-
-  constructor() {
-    this.button.popoverTargetElement = this.popover;
-  }
+  #groups = { drawing: h("div"), feedback: h("div"), editor: h("div"), research: h("div"), account: h("div") };
+  element = h("nav", { class: "menu", "aria-label": "Menu" }, ...Object.values(this.#groups));
+  button = iconButton("menu", "Menu", () => {});
+  #popup = new Popup(this.button, this.element);
 
   /**
-   * @param {"drawing" | "feedback" | "editor" | "account"} group
+   * @param {"drawing" | "feedback" | "editor" | "research" | "account"} group
    * @param {IconName} name
    * @param {string} label
    * @param {string | (() => unknown)} action An address, or what to do.
@@ -33,7 +28,7 @@ export class Menu {
 
   /** @param {() => unknown} action */
   #choose(action) {
-    this.popover.hidePopover();
+    this.#popup.close();
     action();
   }
 }

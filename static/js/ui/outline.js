@@ -1,8 +1,8 @@
 import { counted, h, setText } from "../lib/dom.js";
 import { Keyed } from "../render/keyed.js";
-import { titleOf } from "../state/kinds.js";
+import { capitalised, OTHER, TEXT } from "../state/notations.js";
 
-/** @import { Part } from "../types.js" */
+/** @import { Diagram, Part } from "../types.js" */
 /** @import { Board } from "../state/board.js" */
 /** @import { Session } from "../state/session.js" */
 
@@ -17,21 +17,21 @@ function sentenceOf(board, part) {
     .map((id) => board.part(id))
     .map((node) => (node ? board.nameOf(node) : "nothing"));
   const words = board.wordsOf(part);
-  const from = board.kinds.sourceless.includes(part.kind) ? "" : ` from ${source}`;
-  return `${titleOf(part.kind)}${words && ` “${words}”`}${from} to ${target}${doubt}`;
+  const from = board.kindOf(part)?.sourceless ? "" : ` from ${source}`;
+  return `${board.notations.titleOf(part.kind)}${words && ` “${words}”`}${from} to ${target}${doubt}`;
 }
 
 /** @param {Session} session @returns {{key: string, kind: string, text: string}[]} */
 function linesOf({ board, drawing }) {
-  const { parts, result, problems } = board;
-  const loose = parts.filter((part) => part.kind === "other" || (part.kind === "text" && !part.owner));
+  const { parts, result, problems, questions } = board;
+  const loose = parts.filter((part) => part.kind === OTHER || (part.kind === TEXT && !part.owner));
   const listed = [
     ...parts.filter((part) => board.isNode(part)),
     ...parts.filter((part) => board.isArrow(part)),
     ...loose,
   ];
   /** @param {string} side @returns {{name: string, formula?: string}[]} */
-  const portsOf = (side) => result.circuit?.[side] ?? [];
+  const portsOf = (side) => board.diagrams.flatMap(({ circuit }) => circuit?.[side] ?? []);
   const shapes = board.domain === "shapes" ? drawing.pick(result.strokes) : [];
   return [
     ...listed.map((part) => ({ key: part.id, kind: part.kind, text: sentenceOf(board, part) })),
@@ -45,8 +45,16 @@ function linesOf({ board, drawing }) {
       kind: "output",
       text: `Output ${name}${formula ? ` = ${formula}` : ""}`,
     })),
+    ...questions.map(({ id, message }) => ({ key: id, kind: "question", text: `Question: ${message}` })),
     ...problems.map(({ message }, i) => ({ key: `${i}`, kind: "problem", text: `Problem: ${message}` })),
   ];
+}
+
+/** @param {Board} board @param {Diagram} diagram */
+function summaryOf(board, diagram) {
+  const parts = diagram.symbols.flatMap((id) => board.part(id) ?? []);
+  const [nodes, arrows] = [parts.filter((part) => board.isNode(part)), parts.filter((part) => board.isArrow(part))];
+  return `${board.notations.nameOf(diagram)}: ${counted(nodes.length, "node")}${arrows.length ? `, ${counted(arrows.length, "arrow")}` : ""}.`;
 }
 
 /** The board in words, for screen readers. @param {Session} session */
@@ -60,12 +68,10 @@ export function outline(session) {
   const update = () => {
     if (session.busy) return schedule();
     const { board } = session;
-    const nodes = counted(board.parts.filter((part) => board.isNode(part)).length, "node");
-    const arrows = board.kinds.arrows.length
-      ? `, ${counted(board.parts.filter((part) => board.isArrow(part)).length, "arrow")}`
-      : "";
-    const contents = board.kinds.nodes.length ? nodes + arrows : counted(board.known.size, "stroke");
-    setText(summary, board.known.size ? `${titleOf(board.domain)}: ${contents}.` : "The drawing is empty.");
+    const bare = board.known.size
+      ? `${capitalised(board.notations.table[board.domain] ? "notes" : board.domain)}: ${counted(board.known.size, "stroke")}.`
+      : "The drawing is empty.";
+    setText(summary, board.diagrams.map((diagram) => summaryOf(board, diagram)).join(" ") || bare);
     lines.update(linesOf(session));
   };
   let timer = 0;

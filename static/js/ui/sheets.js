@@ -7,8 +7,11 @@ import { openDialog } from "./dialog.js";
 /** @import { Settings } from "../state/settings.js" */
 
 const GESTURES = [
-  ["Correct a symbol", "Tap its tag, or tap it with the select tool"],
-  ["Group strokes", "Lasso them with the select tool"],
+  ["Place a shape", "Pick it under Shapes, then tap or drag"],
+  ["Connect shapes", "Drag with the arrow tool, or from a selected shape's dots"],
+  ["Correct a symbol", "Tap it with the select tool"],
+  ["Change a diagram", "Tap the title of its frame"],
+  ["Group strokes, or split a diagram", "Lasso with the select tool"],
   ["Type a label", "Double-click a node, an arrow or a blank spot"],
   ["Erase", "Scribble over ink, or turn the pen over"],
   ["Pan and zoom", "Two fingers, or the wheel and Ctrl + wheel"],
@@ -27,7 +30,7 @@ export function openHelp(shortcuts) {
     const rows = shortcuts.filter((shortcut) => shortcut.group === group);
     return section(
       group,
-      rows.map(({ label, keys, shown }) => [label, h("kbd", {}, shown ?? keys[0].replace("Mod", modifier))]),
+      rows.map(({ label, keys, shown }) => [label, h("kbd", {}, (shown ?? keys[0]).replace("Mod", modifier))]),
     );
   });
   openDialog(
@@ -39,7 +42,7 @@ export function openHelp(shortcuts) {
 
 /** @param {Settings} settings */
 export function openSettings(settings) {
-  /** @param {"pressure" | "scribble" | "finger"} name @param {string} label @param {string} hint */
+  /** @param {"pressure" | "scribble"} name @param {string} label @param {string} hint */
   const toggle = (name, label, hint) => {
     /** @type {HTMLInputElement} */
     const box = h("input", {
@@ -59,11 +62,23 @@ export function openSettings(settings) {
     settings.set({ theme: theme.value });
   };
   const theme = h("select", { onchange }, ...themes);
+  const { finger, penOnly } = settings.values;
+  const fingers = [
+    h("option", { value: "" }, "Draws until a pen has been used"),
+    h("option", { value: "never", selected: penOnly }, "Never draws: pen only"),
+    h("option", { value: "always", selected: finger && !penOnly }, "Always draws"),
+  ];
+  /** @type {HTMLSelectElement} */
+  const touch = h(
+    "select",
+    { onchange: () => settings.set({ penOnly: touch.value === "never", finger: touch.value === "always" }) },
+    ...fingers,
+  );
   openDialog(
     "Settings",
     h("label", {}, "Theme", theme),
+    h("label", {}, "A finger", touch),
     toggle("pressure", "Show pen pressure", "It is stored either way."),
     toggle("scribble", "Scribble to erase", "A zigzag over ink takes it out."),
-    toggle("finger", "Always draw with a finger", "Otherwise a finger pans and taps once a pen has been used."),
   );
 }

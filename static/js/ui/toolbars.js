@@ -1,21 +1,12 @@
-/** The bars round the canvas: tools, views, zoom and recognition. */
+/** The bars round the canvas: tools, views and zoom. */
 
 import { h, setText } from "../lib/dom.js";
 import { iconButton } from "../lib/icons.js";
 import { fitAll } from "../state/commands.js";
-import { titleOf } from "../state/kinds.js";
+import { capitalised } from "../state/notations.js";
 
 /** @import { Tool, View } from "../types.js" */
 /** @import { Session } from "../state/session.js" */
-
-/** @type {[Tool, string, string][]} */
-const TOOLS = [
-  ["pen", "Pen", "P"],
-  ["eraser", "Eraser", "E"],
-  ["select", "Select", "V"],
-  ["text", "Type a label", "T"],
-  ["pan", "Pan", "H"],
-];
 
 /** @type {[View, string][]} */
 const VIEWS = [
@@ -25,94 +16,150 @@ const VIEWS = [
 ];
 
 /** @param {string} name @param {string} label @param {...Node} children */
-const bar = (name, label, ...children) =>
+export const bar = (name, label, ...children) =>
   h("div", { class: `island bar ${name}`, role: "group", "aria-label": label }, ...children);
 
 const rule = () => h("span", { class: "rule" });
 
-/** @param {Session} session */
-export function toolBar(session) {
-  const { history } = session;
-  const tools = TOOLS.map(([tool, label, key]) => iconButton(tool, label, () => session.use(tool), key));
-  const undo = iconButton("undo", "Undo", () => history.undo(), "Ctrl+Z");
-  const redo = iconButton("redo", "Redo", () => history.redo(), "Ctrl+Shift+Z");
-  const element = bar("tools", "Tools", ...tools, rule(), undo, redo);
+/** @param {Element} button @param {boolean} pressed */
+const setPressed = (button, pressed) => button.setAttribute("aria-pressed", String(pressed));
+
+/** @param {Session} session @param {HTMLElement} pens @param {HTMLElement} palette The buttons that open those. */
+export function toolBar(session, pens, palette) {
+  /** @param {Exclude<Tool, "shape">} tool @param {string} label @param {string} key @returns {[Tool, HTMLElement]} */
+  const entry = (tool, label, key) => [tool, iconButton(tool, label, () => session.use(tool), key)];
+  /** @type {[Tool, HTMLElement][]} */
+  const tools = [
+    entry("select", "Select", "V"),
+    entry("pan", "Pan", "H"),
+    entry("pen", "Pen", "P"),
+    ["pen", pens],
+    entry("eraser", "Eraser", "E"),
+    ["shape", palette],
+    entry("connector", "Arrow or wire", "A"),
+    entry("text", "Type a label", "T"),
+  ];
+  const element = bar("tools", "Tools", ...tools.map(([, button]) => button));
   const update = () => {
-    for (const [i, button] of tools.entries()) {
-      button.ariaPressed = String(TOOLS[i][0] === session.tool);
-      button.hidden = !session.tools.includes(TOOLS[i][0]);
+    for (const [tool, button] of tools) {
+      if (button !== pens) setPressed(button, tool === session.tool);
+      button.hidden = !session.tools.includes(tool);
     }
-    undo.disabled = !history.canUndo;
-    redo.disabled = !history.canRedo;
-    element.hidden = session.readOnly;
+    element.hidden = session.tools.length < 2;
   };
   session.on("change", update);
-  history.on("change", update);
   update();
   return element;
 }
 
-/** @param {Session} session */
-export function viewBar(session) {
-  const { settings, drawing } = session;
+/** @param {Session} session @param {HTMLElement} surface */
+export function viewBar(session, surface) {
+  const { settings, drawing, notations } = session;
   const views = VIEWS.map(([view, key]) => {
     const onclick = () => settings.set({ view });
-    return h("button", { type: "button", class: "quiet", title: `${titleOf(view)} (${key})`, onclick }, titleOf(view));
+    return h(
+      "button",
+      { type: "button", class: "quiet", title: `${capitalised(view)} (${key})`, onclick },
+      capitalised(view),
+    );
   });
-  const names = new Set(["auto", ...Object.keys(session.domains), "shapes", "text"]);
-  const options = [...names].map((name) => h("option", { value: name }, titleOf(name)));
+  const titles = Object.entries(notations.table).map(([name, { title }]) => [name, `Only ${title.toLowerCase()}`]);
+  const options = [["auto", "Any diagram"], ...titles, ["shapes", "Lines and curves"], ["text", "Handwriting"]];
+  let pointed = false;
   const onchange = () => {
     session.perform([{ op: "domain", domain: domain.value }]);
     if (session.view === "ink") settings.set({ view: "recognised" });
+    // One who steps through the list by its keys keeps the focus. Otherwise the next key is meant for the canvas.
+    if (pointed) surface.focus({ preventScroll: true });
   };
-  const domain = h("select", { "aria-label": "Kind of diagram", onchange }, ...options);
+  /** @param {Event} event */
+  const used = ({ type }) => {
+    pointed = type === "pointerdown";
+  };
+  const domain = h(
+    "select",
+    {
+      "aria-label": "Kind of diagram",
+      title: "How the whole page is read",
+      onchange,
+      onpointerdown: used,
+      onkeydown: used,
+    },
+    ...options.map(([value, title]) => h("option", { value }, title)),
+  );
   const update = () => {
-    for (const [i, button] of views.entries()) button.ariaPressed = String(VIEWS[i][0] === session.view);
-    const found = drawing.domain === "auto" && drawing.strokes.size > 0 && session.board.domain !== "auto";
-    setText(options[0], found ? `Auto: ${session.board.domain}` : titleOf("auto"));
+    for (const [i, button] of views.entries()) setPressed(button, VIEWS[i][0] === session.view);
     if (domain.value !== drawing.domain) domain.value = drawing.domain;
     domain.disabled = session.readOnly;
   };
   settings.on("change", update);
-  session.on("board change", update);
+  session.on("change", update);
   drawing.on("ink", update);
   update();
   return bar("views", "View", ...views, rule(), domain);
 }
 
-/** @param {Session} session */
+/** Zoom, and undo and redo. @param {Session} session */
 export function zoomBar(session) {
-  const { camera } = session;
+  const { camera, history } = session;
   const onclick = () => camera.zoomBy(1 / camera.zoom);
   const level = h("button", { type: "button", class: "quiet level wide-only", title: "Zoom to 100%", onclick });
   camera.on("change", () => setText(level, `${Math.round(100 * camera.zoom)}%`));
   const out = iconButton("minus", "Zoom out", () => camera.zoomBy(0.8), "-");
   const closer = iconButton("plus", "Zoom in", () => camera.zoomBy(1.25), "+");
   for (const button of [out, closer]) button.classList.add("wide-only");
+  const undo = iconButton("undo", "Undo", () => history.undo(), "Ctrl+Z");
+  const redo = iconButton("redo", "Redo", () => history.redo(), "Ctrl+Shift+Z");
+  const steps = [rule(), undo, redo];
+  const update = () => {
+    undo.disabled = !history.canUndo;
+    redo.disabled = !history.canRedo;
+    for (const each of steps) each.hidden = session.readOnly;
+  };
+  session.on("change", update);
+  history.on("change", update);
+  update();
   return bar(
     "zoom",
-    "Zoom",
+    "Zoom and history",
     out,
     level,
     closer,
     iconButton("fit", "Fit the drawing", () => fitAll(session), "F"),
+    ...steps,
   );
 }
 
-/** @param {Session} session @param {HTMLElement} checks The button that opens the list of doubts. */
-export function recognitionBar(session, checks) {
+/** What only those who study the recogniser need. @param {Session} session @param {import("./menu.js").Menu} menu */
+export function addResearchControls(session, menu) {
   const { settings } = session;
-  const togglePoints = () => settings.set({ points: !settings.values.points });
-  const points = iconButton("points", "Show corners and tangent points", togglePoints, "C");
-  const pause = iconButton("pause", "Pause recognition", () => session.set({ paused: !session.paused }), "L");
+  const points = menu.add("research", "points", "Show corners and tangent points", () =>
+    settings.set({ points: !settings.values.points }),
+  );
+  const pause = menu.add("research", "pause", "Pause recognition", () => session.set({ paused: !session.paused }));
   const update = () => {
-    points.ariaPressed = String(settings.values.points);
-    pause.ariaPressed = String(session.paused);
+    setPressed(points, settings.values.points);
+    setPressed(pause, session.paused);
   };
   settings.on("change", update);
   session.on("change", update);
   update();
-  return bar("recognition", "Recognition", checks, points, pause);
+}
+
+/** Says how the tool in hand is used, where that is not plain. @param {Session} session */
+export function hint(session) {
+  const element = h("p", { class: "hint" });
+  session.on("change", () => {
+    const { tool, notations, kind, pen } = session;
+    /** @type {Partial<Record<Tool, string | false>>} */
+    const hints = {
+      shape: `${notations.titleOf(kind ?? "")}: tap to place it, or drag to size it.`,
+      connector: "Drag from one shape to another. Tap a shape for a loop.",
+      pen: pen.kind === "note" && "Note pen: recognition ignores this ink.",
+    };
+    setText(element, hints[tool] || "");
+  });
+  return element;
 }
 
 /** Says what the fitted lines and the points mean, while they are shown. @param {Session} session */

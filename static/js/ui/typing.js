@@ -1,9 +1,8 @@
 import { h } from "../lib/dom.js";
+import { MAX_LABEL, printable } from "../state/copying.js";
 
-/** @import { Typing } from "../state/commands.js" */
+/** @import { Typing } from "../state/typing.js" */
 /** @import { Session } from "../state/session.js" */
-
-const MAX_CHARACTERS = 1000;
 
 /** The box in which a label is typed. Enter or leaving it keeps the text, and Escape drops it. @param {Session} session @param {HTMLElement} surface */
 export function labelEditor(session, surface) {
@@ -13,17 +12,18 @@ export function labelEditor(session, surface) {
     class: "label-editor",
     "aria-label": "Label",
     hidden: true,
-    maxlength: MAX_CHARACTERS,
+    maxlength: MAX_LABEL,
     autocapitalize: "off",
     spellcheck: "false",
     enterkeyhint: "done",
     wrap: "off",
+    placeholder: "Label",
   });
   const place = () => {
     if (!typing) return;
     const lines = field.value.split("\n");
     field.rows = lines.length;
-    field.style.width = `${Math.max(10, ...lines.map((line) => line.length + 4))}ch`;
+    field.style.width = `${Math.max(6, ...lines.map((line) => line.length + 3))}ch`;
     const { camera } = session;
     const [x, y] = camera.toScreen(typing.at);
     const left = Math.max(8, Math.min(camera.width - field.offsetWidth - 8, x - field.offsetWidth / 2));
@@ -34,8 +34,7 @@ export function labelEditor(session, surface) {
     const closed = typing;
     typing = null;
     if (!closed) return;
-    // Control characters come only from pasting, and the server would refuse the whole label for one.
-    const text = field.value.replace(/[^\P{Cc}\n]/gu, " ").trim();
+    const text = printable(field.value);
     if (keep && text !== closed.text) session.perform(closed.changes(text));
     if (document.activeElement === field) surface.focus({ preventScroll: true });
     field.hidden = true;
@@ -43,6 +42,12 @@ export function labelEditor(session, surface) {
   field.addEventListener("input", place);
   field.addEventListener("blur", () => close(true));
   field.addEventListener("keydown", (event) => {
+    // The field opens by itself on a new shape, and then Undo is meant for that shape.
+    if ((event.ctrlKey || event.metaKey) && event.key === "z" && !field.value && !typing?.text) {
+      event.preventDefault();
+      close(false);
+      return session.history.undo();
+    }
     if (event.isComposing || (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey))) return;
     event.preventDefault();
     close(event.key === "Enter");
