@@ -13,7 +13,7 @@ from recognition.training.compose.synthetic import drawing
 def test_the_corpus_gives_every_part(pool):
     assert set(pool.outlines) == {"process", "decision", "data", "terminator", "circle"}
     assert min(map(len, [*pool.outlines.values(), pool.heads, pool.barbs, pool.wobbles, pool.printers])) > 100
-    assert set(alphabet.GLYPHS) - set(pool.characters) == {"ε", "λ"}
+    assert set(alphabet.GLYPHS) - set(pool.characters) == set("ε←∅⊔□")
 
 
 def test_a_hand_writes_with_the_borrowed_letter():

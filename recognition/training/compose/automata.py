@@ -1,15 +1,16 @@
 """Draws automata. No real ones can be trained on, so every habit here is varied widely."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from recognition.ink.document import TEXT, Document
 from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, resampled, turn, unit_vector
 from recognition.training.compose.arrows import ArrowStyle, arrow, beside
-from recognition.training.compose.chance import log_uniform, pick, scatter, weighted
+from recognition.training.compose.chance import happens, log_uniform, pick, scatter, weighted
 from recognition.training.compose.extras import add_extras, touch_up
 from recognition.training.compose.hand import SUBSCRIPT, Hand, Source
+from recognition.training.compose.machine_labels import relabelled
 from recognition.training.compose.machines import Machine, State, random_machine
 from recognition.training.compose.order import Habits, drawing_order
 from recognition.training.compose.page import Mark, Page, random_thinning
@@ -42,6 +43,9 @@ class Style:
     """A final state's inner ring, as a share of the outer."""
     whim: float = 0
     """How freely loops, labels and the initial arrow choose their side, from 0 to 1."""
+    haste: float = 0
+    """How like quick notes it is, from 0 to 1: rings off centre, small loops, labels far or on the line."""
+    names_outside: bool = False
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Style":
@@ -62,6 +66,24 @@ class Style:
             whim=rng.random(),
         )
 
+    def widened(self, rng: np.random.Generator, machine: Machine) -> "Style":
+        """As in quick notes, and with room for the machine's longest label."""
+        longest = max((len(row) for text in machine.transitions.values() for row in text.split("\n")), default=0)
+        label_height = log_uniform(rng, 0.3, 0.7) if longest > 3 else log_uniform(rng, 0.4, 1.25)
+        return replace(
+            self,
+            arrows=replace(self.arrows.widened(rng, 0.14), size=RADIUS * log_uniform(rng, 0.25, 0.8)),
+            spacing=max(log_uniform(rng, 3, 7), 2.6 + 0.6 * longest * label_height),
+            uneven=rng.uniform(0.05, 0.22),
+            oval=log_uniform(rng, 0.95, 1.45),
+            label_height=label_height,
+            name_height=float(np.clip(label_height * log_uniform(rng, 0.7, 1.3), 0.4, 1.05)),
+            label_gap=log_uniform(rng, 0.08, 0.7),
+            gap=weighted(rng, {0.03: 2, 0.12: 3, 0.28: 3, 0.5: 1.5}),
+            haste=rng.random(),
+            names_outside=rng.random() < 0.14 and all(len(state.name) < 5 for state in machine.states),
+        )
+
 
 @dataclass(eq=False)
 class _Circle:
@@ -80,7 +102,7 @@ class _Drawing:
     def __init__(self, machine: Machine, hand: Hand, style: Style) -> None:
         self.machine, self.hand, self.style, self.rng = machine, hand, style, hand.rng
         self.page = Page("automaton", hand)
-        names = [hand.write(s.name, style.name_height * RADIUS) if s.name else [] for s in machine.states]
+        names = [self._name(state.name) if state.name and not style.names_outside else [] for state in machine.states]
         sizes = [self._size(state, name) for state, name in zip(machine.states, names, strict=True)]
         places = [state.at for state in machine.states]
         least = (0.7 + 0.7 * style.label_height) * RADIUS
@@ -94,6 +116,14 @@ class _Drawing:
             self._state(state, state.at * spacing, size, name)
             for state, size, name in zip(machine.states, sizes, names, strict=True)
         ]
+
+    def _name(self, name: str) -> Ink:
+        """A Moore state's output under its name may have a bar over it."""
+        ink = self.hand.write(name, self.style.name_height * RADIUS * (0.7 if "\n" in name else 1), name == "0")
+        if "\n" in name and self.rng.random() < 0.6:
+            half = centre_and_size(ink)[1].real / 2 + self.rng.uniform(2, 18)
+            ink.insert(len(ink) - 1, self.hand.line(np.array([-half, half + 0j])))
+        return ink
 
     def _size(self, state: State, name: Ink) -> complex:
         size = 2 * RADIUS * np.exp(self.rng.normal(0, self.style.uneven))
@@ -112,7 +142,10 @@ class _Drawing:
             rings = [[rim[:21], rim[:19:-1] + scatter(rng, 1)]]
         if state.final:
             inset = (1 - self.style.inner) * size.imag * rng.uniform(0.8, 1.2)
-            drift = scatter(rng, 0.08 * inset * hand.mess)
+            if not name and happens(rng, self.style.haste**0.3):
+                # With no name to hold, the inner ring may be as small as a letter.
+                inset = size.imag * rng.uniform(0.25, 0.68)
+            drift = scatter(rng, (0.08 * hand.mess + 0.08 * self.style.haste) * inset)
             rings.append([line + drift for line in hand.outline("circle", size - inset * (1 + 1j))])
             if rng.random() < 0.5:
                 rings.reverse()
@@ -192,6 +225,8 @@ class _Drawing:
         rng = self.rng
         width = self.style.loop * RADIUS * rng.uniform(0.85, 1.15)
         height = width * (0.95 + self.style.whim * rng.uniform(-0.35, 0.55))
+        if happens(rng, 0.4 * self.style.haste):
+            width, height = (RADIUS * rng.uniform(0.8, 2.1) * rng.uniform(0.85, 1.15, 2)).tolist()
         side = self._free_side(circle, -1j, height)
         sweep = rng.uniform(1.9, 2.9) if self.style.whim else 2.45
         angles = sweep * (2 * fractions(24) - 1) * (1 if rng.random() < 0.6 else -1)
@@ -226,15 +261,25 @@ class _Drawing:
             stray = 0.02 + 0.13 * style.whim + 0.03 * attempt
             places.append(beside(path, float(np.clip(rng.normal(0.5, stray), 0.12, 0.88)), -side if flip else side))
         ink = self.hand.write(text, style.label_height * RADIUS * np.exp(rng.normal(0, 0.1 * self.hand.mess)))
-        self.page.label(mark, text, ink, places, style.label_gap * RADIUS * rng.uniform(0.7, 1.4))
+        gap = style.label_gap * RADIUS * rng.uniform(0.7, 1.4)
+        if happens(rng, 0.4 * style.haste):
+            gap = RADIUS * rng.uniform(-0.1, 0.8)
+        self.page.label(mark, text, ink, places, gap)
+
+    def _name_outside(self, circle: _Circle, name: str) -> None:
+        ink = self.hand.write(name, self.style.name_height * RADIUS)
+        sides = [side * turn(self.rng.normal(0, 0.3)) for side in (1j, 1j, -1j, 1j, -1j, 1, -1)]
+        places = [(circle.at + side * circle.radius(side), side) for side in sides]
+        self.page.label(circle.mark, name.replace(SUBSCRIPT, ""), ink, places, RADIUS * self.rng.uniform(0.1, 0.35))
 
     def finish(self) -> Page:
         labels: list[tuple[Mark, str]] = []
 
         def join(path: Line, source: _Circle | None, target: _Circle, text: str) -> None:
-            mark = arrow(
-                self.hand, self.style.arrows, [self.hand.line(path)], source.mark if source else None, target.mark
-            )
+            lines = replace(self.style.arrows, two_headed=0) if source is target else self.style.arrows
+            if not source and happens(self.rng, 0.08 * self.style.haste):
+                lines = replace(lines, headless=1)
+            mark = arrow(self.hand, lines, [self.hand.line(path)], source.mark if source else None, target.mark)
             labels.append((self.page.add(mark), text))
 
         bends: dict[tuple[int, int], float] = {}
@@ -245,13 +290,16 @@ class _Drawing:
                 join(path, circles[source], circles[target], transitions[source, target])
         for place, (state, circle) in enumerate(zip(self.machine.states, circles, strict=True)):
             if state.initial:
-                named = self.rng.random() < 0.25 * self.style.whim
+                named = self.rng.random() < 0.25 * self.style.whim + 0.2 * self.style.haste
                 join(self._entry(circle), None, circle, pick(self.rng, ("start", "Start", "in")) * named)
             if (place, place) in transitions:
                 join(self._loop(circle), circle, circle, transitions[place, place])
         for mark, text in labels:
             if text:
                 self._label(mark, text)
+        for state, circle in zip(self.machine.states, circles, strict=True):
+            if state.name and self.style.names_outside:
+                self._name_outside(circle, state.name)
         return self.page
 
 
@@ -259,12 +307,17 @@ def draw(machine: Machine, hand: Hand, style: Style) -> Page:
     return _Drawing(machine, hand, style).finish()
 
 
-def compose(source: Source, rng: np.random.Generator) -> Document:
-    """A random automaton with its truth."""
-    style = Style.random(rng)
-    page = draw(random_machine(rng), source.hand(rng), style)
+def compose(source: Source, rng: np.random.Generator, *, wide: bool = False) -> Document:
+    """A random finite automaton with its truth. A `wide` one is a machine of any type, drawn as in quick notes."""
+    style, machine, hand = Style.random(rng), random_machine(rng), source.hand(rng)
+    if wide:
+        machine = relabelled(machine, rng)
+        style = style.widened(rng, machine)
+        hand.overshoot, hand.round_zeros = weighted(rng, {0.0: 2, 1.0: 2, 2.4: 1}), rng.random() < 0.4
+        hand.letter_width *= rng.uniform(0.9, 1.35)
+    page = draw(machine, hand, style)
     for mark in page.marks:
-        if mark.kind != TEXT and rng.random() < 0.012:
+        if mark.kind != TEXT and rng.random() < 0.012 + 0.03 * style.haste:
             touch_up(mark, page.hand)
-    add_extras(page, style.label_height * RADIUS, 0.05)
+    add_extras(page, style.label_height * RADIUS, 0.15 if wide else 0.05)
     return page.document(drawing_order(page.marks, Habits.random(rng, nodes_first=0.45), rng), random_thinning(rng))

@@ -21,6 +21,11 @@ def weighted(rng: np.random.Generator, weights: Mapping[T, float]) -> T:
     return item
 
 
+def happens(rng: np.random.Generator, chance: float) -> bool:
+    """A habit that is switched off draws no number, so it changes no seeded drawing."""
+    return chance > 0 and rng.random() < chance
+
+
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return low * (high / low) ** rng.random()
 

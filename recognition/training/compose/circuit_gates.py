@@ -9,7 +9,7 @@ from recognition.domains.circuit.netlist import FAMILY, GATES, INVERTING
 from recognition.domains.circuit.trace.facing import mismatch
 from recognition.ink.document import Document
 from recognition.ink.plane import Ink, Line, centre_and_size, centred, fractions, line_of, resampled, stretched
-from recognition.training.compose.chance import pick, scatter
+from recognition.training.compose.chance import happens, pick, scatter
 from recognition.training.compose.hand import Hand
 
 FILES = ("homework", "gate-study", "gate-sheets", "single-gates", "formulas")
@@ -68,11 +68,15 @@ class GateHand:
         self.bubble = 0.27 if careful else rng.uniform(0.18, 0.38)
         self.pointed = careful or rng.random() < 0.7
         self.split_front = self.pointed and rng.random() < 0.5
+        self.buffers = 0.0
+        """The chance that a triangle has no bubble. It is a `not` all the same, whose meaning others must doubt."""
         self.one_stroke = not careful and rng.random() < 0.3
 
     def draw(self, kind: str, height: float) -> Ink:
         """A gate round the origin."""
         samples = self.own.get(kind) or (self.gates.by_kind.get(kind) if self.gates else None)
+        if kind == "not" and happens(self.hand.rng, self.buffers):
+            return centred(self._simulated(kind, 1.3 * height)[:-1])
         if not samples:
             return centred(self._simulated(kind, height))
         ink = pick(self.hand.rng, samples)

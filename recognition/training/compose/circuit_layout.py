@@ -67,15 +67,21 @@ class Board:
         gates = [self.plan.gates[net - len(self.plan.inputs)] for net in nets]
         bodies = [self.sheet.body(gate.kind, len(gate.inputs)) for gate in gates]
         lead = self.size * (self.rng.uniform(0.5, 1.1) + 0.45 * any(gate.bubbles for gate in gates))
+        if self.sheet.style.crowded and x and not self.repeated:
+            lead = self.size * (self.rng.uniform(-0.15, 0.3) + 0.3 * any(gate.bubbles for gate in gates))
         if self.repeated:
             lead += 0.9 * self.size + max(room.real for _, room in self.letters)
             bodies = [self._roomy(gate, body) for gate, body in zip(gates, bodies, strict=True)]
         right = x + lead + max(body.size.real for body in bodies) + 0.25 * self.size
         end = right + self.track * len(nets)
+        track = self.track
+        if self.sheet.style.crowded:
+            right, track = right - 0.1 * self.size, 0.4 * self.track
+            end = right + track * len(nets)
         busy = any(net in gate.inputs for gate in self.plan.gates for net in nets)
         for rank, (net, gate, body) in enumerate(zip(nets, gates, bodies, strict=True)):
             left = x + lead + self.rng.uniform(0, 0.25) * self.size
-            trunks = right + self.track * (rank + 1), right + self.track * len(nets) * busy
+            trunks = right + track * (rank + 1), right + track * len(nets) * busy
             end = max(end, self._place(net, gate, body, left, *trunks))
         return end
 
@@ -92,7 +98,7 @@ class Board:
         return None if start is None else start.imag
 
     def _clear(self, left: float, right: float, top: float, bottom: float, net: int) -> bool:
-        gap = 0.27 * self.size
+        gap = (0.12 if self.sheet.style.crowded else 0.27) * self.size
         for x0, x1, y0, y1, other in self.taken:
             continued = net == other >= 0 and abs(top - y0) < 1e-6 and x1 <= left + 1e-6
             if left < x1 + gap and x0 < right + gap and top < y1 + gap and y0 < bottom + gap and not continued:

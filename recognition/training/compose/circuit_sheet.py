@@ -12,6 +12,7 @@ from recognition.training.compose.chance import log_uniform, scatter, weighted
 from recognition.training.compose.circuit_gates import GateHand, Gates
 from recognition.training.compose.circuit_plans import plain
 from recognition.training.compose.hand import Hand
+from recognition.training.compose.outlines import rounded
 from recognition.training.compose.page import Mark, Page
 
 
@@ -30,6 +31,8 @@ class Style:
     curves: float = 0
     breaks: float = 0
     backwards: float = 0
+    crowded: bool = False
+    """Whether gates may touch the one that feeds them, or the one beside them."""
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Style":
@@ -143,7 +146,7 @@ class Sheet:
             corners[end] += heading * self.size * hand.mess * complex(rng.normal(-0.01, 0.04), rng.normal(0, 0.008))
         path = np.array(corners)
         if len(path) > 2 and rng.random() < self.style.curves:
-            ink = [hand.line(_rounded(path, 0.4 * self.size))]
+            ink = [hand.line(rounded(path, 0.4 * self.size, 6))]
         else:
             ink = hand.polyline(path, self._lifts)
         if crossed and rng.random() < self.style.hops:
@@ -162,14 +165,6 @@ class Sheet:
             mark.ink = [line * self.style.flow for line in mark.ink]
             page.add(mark)
         return page
-
-
-def _rounded(path: Line, radius: float) -> Line:
-    t, points = fractions(6), [path[:1]]
-    for before, corner, after in zip(path, path[1:], path[2:], strict=False):
-        a, b = (corner + unit_vector(side - corner) * min(radius, abs(side - corner) / 2) for side in (before, after))
-        points.append((1 - t) ** 2 * a + 2 * t * (1 - t) * corner + t**2 * b)
-    return np.concatenate([*points, path[-1:]])
 
 
 def _hopping(line: Line, crossed: list[float], y: float, radius: float) -> Line:

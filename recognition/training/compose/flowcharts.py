@@ -4,14 +4,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from recognition.ink.boxes import Rect
 from recognition.ink.document import TEXT, Document
-from recognition.ink.plane import Ink, Line, centre_and_size, resampled, travelled, unit_vector
-from recognition.training.compose.arrows import ArrowStyle, arrow, beside
-from recognition.training.compose.chance import log_uniform, scatter, weighted
+from recognition.ink.plane import Ink, Line, centre_and_size, centred, resampled, travelled, unit_vector
+from recognition.training.compose import wording
+from recognition.training.compose.arrows import ArrowStyle, arrow, beside, headed
+from recognition.training.compose.chance import happens, log_uniform, pick, scatter, weighted
 from recognition.training.compose.charts import Chart, Link, Node, random_chart, route
 from recognition.training.compose.extras import add_extras, touch_up
 from recognition.training.compose.hand import Hand, Source
 from recognition.training.compose.order import Habits, drawing_order
+from recognition.training.compose.outlines import RARE_KINDS, frame, outline, rounded
 from recognition.training.compose.page import Mark, Page, random_thinning
 
 
@@ -36,6 +39,9 @@ class Style:
     """The chance that an arrow may end on another."""
     empty: float = 0
     """The chance that a node has no label."""
+    relay: float = 0
+    """The chance that a bent arrow is drawn as several, end to end."""
+    frames: int = 0
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> "Style":
@@ -53,6 +59,14 @@ class Style:
             empty=weighted(rng, {0.0: 7, 0.3: 1.5, 1.0: 1.5}),
         )
 
+    def widened(self, rng: np.random.Generator) -> "Style":
+        """With every kind of line, and frames."""
+        arrows = replace(self.arrows.widened(rng, 0.55), dashed=weighted(rng, {0.0: 5, 0.3: 4, 0.9: 0.5}))
+        frames = weighted(rng, {0: 6, 1: 3, 2: 1})
+        least = (60 + 40j) * (arrows.dashed > 0) if not frames else (1 + 1j) * (45 + 2.2 * self.text_height)
+        lane = complex(max(self.lane.real, least.real), max(self.lane.imag, least.imag))
+        return replace(self, arrows=arrows, frames=frames, lane=lane, relay=weighted(rng, {0.0: 3, 0.7: 1}))
+
 
 def _size(kind: str, label: Ink, style: Style, rng: np.random.Generator) -> complex:
     text = centre_and_size(label)[1] if label else complex(rng.uniform(40, 130), rng.uniform(20, 45))
@@ -64,6 +78,11 @@ def _size(kind: str, label: Ink, style: Style, rng: np.random.Generator) -> comp
         return complex(width, max(height * rng.uniform(1.3, 1.8), width * rng.uniform(0.35, 0.75)))
     if kind == "terminator":
         return complex(max(1.15 * width, (1.3 if label else 1.7) * height), height)
+    if kind == "database":
+        return complex(width, max(1.7 * height, width * rng.uniform(0.6, 1.4)))
+    if kind in RARE_KINDS:
+        more = {"document": 0.35j, "subroutine": 0.5, "preparation": 0.8}[kind]
+        return complex(max(width, 1.1 * height), height) + more * height
     return complex(max(width, 0.9 * height) + (0.8 * height if kind == "data" else 0), height)
 
 
@@ -89,17 +108,6 @@ def _port(mark: Mark, direction: complex, slide: float) -> complex:
     return middle + direction * complex(nearest.real, offset)
 
 
-def _rounded(corners: Line, radius: float) -> Line:
-    t = np.linspace(0, 1, 7)
-    parts = [corners[:1]]
-    for before, corner, after in zip(corners, corners[1:], corners[2:], strict=False):
-        start, end = (
-            corner + unit_vector(far - corner) * min(radius, 0.48 * abs(far - corner)) for far in (before, after)
-        )
-        parts.append((1 - t) ** 2 * start + 2 * t * (1 - t) * corner + t**2 * end)
-    return np.concatenate([*parts, corners[-1:]])
-
-
 class _Drawing:
     def __init__(self, chart: Chart, hand: Hand, style: Style) -> None:
         self.chart, self.hand, self.style, self.rng = chart, hand, style, hand.rng
@@ -121,9 +129,10 @@ class _Drawing:
         self.y = _axis(heights, style.lane.imag, {int(cell.imag) for cell in busy}, self.rng)
         for node, (text, ink) in labels.items():
             at = self._place(node.cell) + scatter(self.rng, min(style.stray, style.lane.imag / 9))
-            outline = [line + at for line in hand.outline(node.kind, sizes[node])]
-            self.marks[node] = self.page.add(Mark(node.kind, outline))
+            drawn = [line + at for line in outline(hand, node.kind, sizes[node])]
+            self.marks[node] = self.page.add(Mark(node.kind, drawn))
             if ink:
+                at += 1j * sizes[node].imag * {"database": 0.1, "document": -0.1}.get(node.kind, 0)
                 at += scatter(self.rng, 0.16 * style.padding * hand.mess)
                 self.page.add(Mark(TEXT, [line + at for line in ink], text=text, owner=self.marks[node]))
 
@@ -164,13 +173,21 @@ class _Drawing:
     def _arrow(self, link: Link) -> None:
         hand, style = self.hand, self.style
         corners = self._corners(link)
-        if style.rounding and len(corners) > 2:
-            shaft = [hand.line(_rounded(corners, style.rounding))]
+        lines = replace(style.arrows, headless=0, two_headed=0) if link.joins else style.arrows
+        legs: Ink = []
+        if len(corners) > 2 and happens(self.rng, style.relay):
+            *first, last = hand.polyline(corners, 1)
+            legs = [line for leg in first for part in headed(hand, lines, [leg]) for line in part]
+            lines, shaft = replace(lines, headless=0, two_headed=0, dashed=0), [last]
+        elif style.rounding and len(corners) > 2:
+            shaft = [hand.line(rounded(corners, style.rounding))]
         else:
             shaft = hand.polyline(corners, 0.6 * hand.lifts)
-        self.shafts[link] = np.concatenate(shaft)
-        mark = arrow(hand, style.arrows, shaft, self.marks[link.source], self.marks[link.target])
-        if link.joins and style.stray and self.rng.random() < 0.15:
+        self.shafts[link] = corners if legs else np.concatenate(shaft)
+        mark = arrow(hand, lines, shaft, self.marks[link.source], self.marks[link.target])
+        if legs:
+            mark.ink, mark.path = legs + mark.ink, resampled(corners, 16)
+        elif link.joins and not mark.dashed and style.stray and self.rng.random() < 0.15:
             mark.ink, mark.afterthoughts = shaft, 0  # The arrow that it runs into has the head.
         self.marks[link] = self.page.add(mark)
 
@@ -189,10 +206,38 @@ class _Drawing:
         ]
         self.page.label(self.marks[link], link.text, ink, places, rng.uniform(4, 8 + self.style.stray))
 
+    def _frame(self, free: list[Node]) -> None:
+        """Round the nodes in a block of cells, unless one of them is in a frame already. They leave `free`."""
+        rng, style, first = self.rng, self.style, pick(self.rng, free)
+        other = pick(rng, sorted(free, key=lambda node: abs(node.cell - first.cell))[:5])
+        cells = Rect.around([first.cell, other.cell])
+        held = [node for node in self.chart.nodes if not cells.distance(node.cell)]
+        if not set(held) <= set(free):
+            return
+        free[:] = [node for node in free if node not in held]
+        middle, size = centre_and_size([line for node in held for line in self.marks[node].ink])
+        text, name = self.hand.phrase(wording.prose(rng, 1), style.text_height * rng.uniform(0.75, 1.1))
+        written, margin = centre_and_size(name)[1], style.lane.imag * rng.uniform(0.14, 0.35)
+        inside = rng.random() < 0.75
+        headroom = max(0, written.imag + 12 - margin) * inside
+        middle, size = middle - 0.5j * headroom, size + 2 * margin * (rng.uniform(1, 1.4) + 1j) + 1j * headroom
+        mark = self.page.add(Mark("group", [line + middle for line in frame(self.hand, size)]))
+        if rng.random() < 0.8:
+            slack = max(size.real - written.real - 20, 0) / 2
+            rise = size.imag / 2 + (written.imag / 2 + rng.uniform(4, 9)) * (-1 if inside else 1)
+            for across in (weighted(rng, {-1: 6, 0: 3, 1: 1}), -1, 1):
+                if self.page.room(at := middle + across * slack - 1j * rise, written, but=mark) > 3:
+                    self.page.add(Mark(TEXT, centred(name, at), text=text, owner=mark), outside=True)
+                    break
+
     def finish(self) -> Page:
         links = [link for link in self.chart.links if link.route]
         for link in links:
             self._arrow(link)
+        free = list(self.chart.nodes)
+        for _ in range(self.style.frames):
+            if free:
+                self._frame(free)
         for link in links:
             if link.text:
                 self._label(link)
@@ -203,17 +248,27 @@ def draw(chart: Chart, hand: Hand, style: Style) -> Page:
     return _Drawing(chart, hand, style).finish()
 
 
-def compose(source: Source, rng: np.random.Generator) -> Document:
-    """A random flowchart with its truth. An arrow that ends on another has that one's target."""
-    style = Style.random(rng)
-    page = draw(random_chart(rng), source.hand(rng), style)
+def compose(source: Source, rng: np.random.Generator, *, wide: bool = False) -> Document:
+    """A random flowchart with its truth. An arrow that ends on another has that one's target.
+
+    A `wide` one may have the whole notation: the rarer outlines, frames, and every kind of line.
+    """
+    style, chart = Style.random(rng), random_chart(rng)
+    if wide:
+        style, rare = style.widened(rng), weighted(rng, {0.15: 1, 0.45: 2, 0.8: 1})
+        for node in chart.nodes:
+            if node.kind != "connection" and rng.random() < rare:
+                node.kind = pick(rng, RARE_KINDS)
+        for link in chart.links:
+            link.text = link.text or wording.prose(rng, 1) * (rng.random() < 0.1)
+    page = draw(chart, source.hand(rng), style)
     if rng.random() < 0.025 and (arrows := [mark for mark in page.marks if mark.path is not None]):
         # A drawing may begin with an arrow. The first never ends on another, so it has a head.
         page.marks = [replace(arrows[0], source=None, target=None)]
         return page.document(drawing_order(page.marks, Habits(), rng))
     fussy = weighted(rng, {0.0: 6, 0.06: 3, 0.35: 1})
     for mark in page.marks:
-        if mark.kind != TEXT and rng.random() < (fussy / 3 if mark.target else fussy):
+        if mark.kind != TEXT and not mark.dashed and rng.random() < (fussy / 3 if mark.target else fussy):
             touch_up(mark, page.hand)
     add_extras(page, style.text_height, 0.14)
     return page.document(drawing_order(page.marks, Habits.random(rng, nodes_first=0.2), rng), random_thinning(rng))

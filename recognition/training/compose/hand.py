@@ -41,6 +41,9 @@ class Hand:
         """The chance of a flick where the pen lands or lifts."""
         self.blunt = rng.uniform(0, 0.3) * (self.mess > 0.7)
         """How much of a corner is cut when the pen goes round it."""
+        self.overshoot = 0.0
+        """Radians by which a ring may run on past its start, beyond what `mess` gives."""
+        self.round_zeros = False
         self._forms: dict[str, Ink] = {}
 
     def glyph(self, character: str) -> Ink:
@@ -56,8 +59,13 @@ class Hand:
             for line in self._forms[character]
         ]
 
-    def write(self, text: str, height: float) -> Ink:
-        """Lines of text centred on the origin, with capitals `height` high."""
+    def _round_zero(self) -> Ink:
+        """As wide as it is tall, or wider, so that only its size and place tell it from a state."""
+        size = self.rng.uniform(0.6, 0.95) * complex(self.rng.uniform(0.85, 1.3), 1)
+        return [self.ring(size) + size.real / 2 + 1j * (1 - size.imag / 2)]
+
+    def write(self, text: str, height: float, careful: bool = False) -> Ink:
+        """Lines of text centred on the origin, with capitals `height` high. A `careful` zero is never round."""
         ink: Ink = []
         for row, words in enumerate(text.split("\n")):
             written: Ink = []
@@ -66,7 +74,8 @@ class Hand:
                 if character == " ":
                     x += 0.5
                 elif character != SUBSCRIPT:
-                    glyph = self.glyph(character)
+                    is_round = character == "0" and self.round_zeros and not careful
+                    glyph = self._round_zero() if is_round else self.glyph(character)
                     scale = (0.62 if lowered else 1) * (1 + 0.06 * self.mess * size)
                     at = complex(x, 1 - scale + 0.35 * lowered + 0.035 * self.mess * rise)
                     written += [line * scale + at for line in glyph]
@@ -121,6 +130,8 @@ class Hand:
         """An ellipse in one stroke, round the origin. A higher `squareness` fills out its corners."""
         rng, steps = self.rng, fractions(36)
         sweep = 2 * np.pi + np.clip(rng.normal(0.2, 0.3 * self.mess), -0.45, 1.3)
+        if self.overshoot:
+            sweep += self.overshoot * rng.uniform(-0.25, 1)
         angles = rng.normal(-1.7, 0.8) + steps * (sweep if self.clockwise else -sweep)
         radius = (abs(np.cos(angles)) ** squareness + abs(np.sin(angles)) ** squareness) ** (-1 / squareness)
         radius += (steps - 0.5) * rng.normal(0, 0.08 * self.mess)
@@ -137,11 +148,14 @@ class Hand:
             return [self._stadium(size) if self.round_ends and size.real > 1.4 * size.imag else self.ring(size, 2.3)]
         lean = min(0.5, rng.uniform(0.35, 0.8) * size.imag / size.real * 2) if kind == "data" else 0
         shape = [-1j, -1, 1j, 1] if kind == "decision" else [-1 - 1j + lean, -1 + 1j, 1 + 1j - lean, 1 - 1j]
-        corners = stretched(np.array(shape), size / 2)
-        miss = 0.028 * self.mess * min(size.real, size.imag)
+        return self.polygon(stretched(np.array(shape), size / 2), min(size.real, size.imag))
+
+    def polygon(self, corners: Line, size: float) -> Ink:
+        """A closed outline through corners that are listed anticlockwise. `size` is its shorter side."""
+        rng, miss, count = self.rng, 0.028 * self.mess * size, len(corners) + 1
         corners = np.roll(corners[::-1], 1) if self.clockwise else corners
         corners = np.roll(corners, weighted(rng, {0: 7, 1: 1.5, 2: 0.5, 3: 1}))
-        corners = np.append(corners, corners[0]) + rng.normal(0, miss, 5) + 1j * rng.normal(0, miss, 5)
+        corners = np.append(corners, corners[0]) + rng.normal(0, miss, count) + 1j * rng.normal(0, miss, count)
         ink = self.polyline(corners, self.lifts)
         if len(ink) > 1:
             # Sides drawn apart mostly run rightwards and downwards, whichever way round the first went.

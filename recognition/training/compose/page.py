@@ -26,6 +26,8 @@ class Mark:
     source: "Mark | None" = None
     target: "Mark | None" = None
     path: Line | None = None
+    heads: int = 1
+    dashed: bool = False
 
 
 Order = list[tuple[Mark, int]]
@@ -40,11 +42,12 @@ class Page:
         self._dots = np.zeros(0, dtype=complex)
         self._spans: dict[Mark, slice] = {}
 
-    def add(self, mark: Mark) -> Mark:
+    def add(self, mark: Mark, outside: bool = False) -> Mark:
+        """`outside` is for a node's label that its outline does not hold."""
         self.marks.append(mark)
         if mark.kind != TEXT:
             dots = [resampled(line, 3 + int(travelled(line)[-1] / 8)) for line in mark.ink]
-        elif mark.owner is None or mark.owner.target is not None:
+        elif mark.owner is None or mark.owner.target is not None or outside:
             # Writing claims a margin, or two labels side by side would read as one.
             middle, size = centre_and_size(mark.ink)
             dots = [middle + stretched(_PATCH, size + min(size.imag, 25) * (0.9 + 0.5j))]
@@ -87,7 +90,7 @@ class Page:
             if lead > 0.5 * gap + 3:
                 break
         if most > -0.3 * gap:
-            self.add(Mark(TEXT, [line + best for line in ink], text=text, owner=owner))
+            self.add(Mark(TEXT, [line + best for line in ink], text=text, owner=owner), outside=True)
 
     def document(self, order: Order, thinning: float = 0) -> Document:
         """The strokes as a device would report them, with their truth."""
@@ -117,6 +120,10 @@ class Page:
                     symbol[key] = f"s{strokes[other][0]}"
             if mark.path is not None:
                 symbol["path"] = to_points(mark.path * tilt + shift).round(1).tolist()
+            if mark.heads != 1:
+                symbol["heads"] = mark.heads
+            if mark.dashed:
+                symbol["dashed"] = True
             symbols.append(symbol)
         return {
             "domain": self.domain,

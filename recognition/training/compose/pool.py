@@ -33,6 +33,7 @@ FILES = {
     "strokes/real-train": 2,
     "handwriting/characters-train": 3,
     "handwriting/words-train": 17,
+    "handwriting/signs-train": 2,
 }
 """What `load_pool` reads, taking every nth document: more would add seconds and little variety."""
 
@@ -231,6 +232,8 @@ class BorrowingHand(Hand):
         offers = [pick(self.rng, outlines) for _ in range(3)]
         _, ink = min(offers, key=lambda offer: abs(np.log(offer[0] * size.imag / size.real)))
         if kind == "circle":
+            if self.overshoot and self.rng.random() < 0.5:
+                return super().outline(kind, size)
             spin = turn(self.rng.normal(0, 0.6))
             ink = [line * spin for line in ink]
         return [stretched(line, size) for line in ink]
