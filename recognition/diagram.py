@@ -6,7 +6,7 @@ from recognition.domains.amending import amended
 from recognition.domains.base import Notation
 from recognition.domains.understanding import Understood, candidates, understand
 from recognition.ink.corrections import Corrections, setting
-from recognition.ink.document import OTHER, Correction, Document, Question, Symbol, stroke_ids
+from recognition.ink.document import OTHER, Correction, Document, Question, stroke_ids
 from recognition.ink.geometry import Points, bounds
 from recognition.model import Model
 from recognition.sketrack.constraints import constraints_of
@@ -22,24 +22,26 @@ def find_diagram(
     asked: Sequence[Question] = (),
 ) -> Understood:
     """Of at least one analysed stroke, in the likeliest notation of `choices`. Strokes in `placed` are stand-ins."""
-    ids, corrections = stroke_ids(sketch), Corrections(sketch)
-    drawn = any(name not in placed for name in ids)
-    drawing = model.recogniser.study(sketch["strokes"], lines, ids, list(choices)) if drawn else None
-    notation = next(choice for choice in choices if not drawing or choice.name == drawing.opinion.domain)
-    constraints, obeyed = constraints_of(corrections, notation)
-    symbols: list[Symbol] = (
-        model.recogniser.find_symbols(drawing, notation, constraints)
-        if drawing
-        else [
+    from recognition.sketrack.finder import find_symbols  # which loads torch
+
+    ids = stroke_ids(sketch)
+    if any(name not in placed for name in ids):
+        found = find_symbols(sketch, lines, choices, model.recogniser, model.diagrams)
+        notation, symbols, obeyed = found.notation, found.symbols, found.obeyed
+    else:
+        notation, obeyed = choices[0], constraints_of(Corrections(sketch), choices[0])[1]
+        symbols = [
             {"id": f"s{name}", "kind": OTHER, "strokes": [row], "box": bounds([lines[row]])}
             for row, name in enumerate(ids)
         ]
-    )
+    arrows = {said["strokes"][0] for said in obeyed if said["type"] == "symbol" and said["kind"] in notation.arrows}
     for symbol in symbols:
         if symbol["strokes"] and (name := ids[row := symbol["strokes"][0]]) in placed:
             symbol["placed"] = name
-            if constraints.symbols.get((row,)) in notation.arrows:
-                symbol["path"] = lines[row].tolist()
+            if name in arrows:
+                # A stand-in is a bare line, whatever it stands for.
+                symbol.update({"path": lines[row].tolist(), "heads": 1, "dashed": False})
+                symbol.pop("other_styles", None)
 
     kept = {said["id"] for said in obeyed}
     binding = [

@@ -53,6 +53,8 @@ class Kind:
     """That of its labels, or None if SKETRACK gives it none."""
     sourceless: bool = False
     """Whether it is an arrow that comes from nowhere."""
+    frame: bool = False
+    """Whether it is drawn round other nodes."""
     learnt: bool = True
     """Whether training gives the network an output for it. If not, only a meaning or a user names it."""
     seen_as: str = OTHER
@@ -157,7 +159,13 @@ class Notation:
 
     def only(self, names: Sequence[str]) -> "Notation":
         """With the kinds of these names, in their order. This is how a model's outputs are matched to it."""
-        return replace(self, table=tuple(self.by_name[name] for name in names if name in self.by_name))
+        if (key := tuple(names)) not in self._narrowed:
+            self._narrowed[key] = replace(self, table=tuple(self.by_name[name] for name in key if name in self.by_name))
+        return self._narrowed[key]
+
+    @cached_property
+    def _narrowed(self) -> dict[tuple[str, ...], "Notation"]:
+        return {}
 
     def seen_as(self, name: str, known: Sequence[str]) -> str:
         """The kind, of those that a network knows, that it takes this one for."""
@@ -188,6 +196,10 @@ class Notation:
     @cached_property
     def sourceless(self) -> tuple[str, ...]:
         return self._names(lambda kind: kind.sourceless)
+
+    @cached_property
+    def frames(self) -> tuple[str, ...]:
+        return self._names(lambda kind: kind.frame)
 
     @cached_property
     def labelled(self) -> tuple[str, ...]:

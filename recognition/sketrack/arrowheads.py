@@ -21,6 +21,10 @@ class Course:
     shaft: Line
     head: float
     """Eq. 13."""
+    tail_head: float
+    """The same, for a second head at the tail."""
+    reach: float
+    """The size of the shaft, as a share of that of all the strokes."""
 
 
 def _length(line: Line) -> float:
@@ -35,20 +39,39 @@ def _heading(line: Line, reach: float) -> complex:
     return offset / abs(offset) if offset else 1
 
 
-def follow(lines: list[Line], tail: tuple[int, int]) -> Course:
-    """Chain strokes from the tail for as long as they lead on. What is left over must be the head."""
+def follow(lines: list[Line], tail: tuple[int, int], dashed: bool = False) -> Course:
+    """Chain strokes from the tail for as long as they lead on. What is left over at an end must be its head.
+
+    A bent arrow may be several end to end, so the chain goes on past a head on the way.
+    """
     rest = dict(enumerate(lines))
     shaft = rest.pop(tail[0])[:: -1 if tail[1] else 1]
-    while onward := _continuation(shaft, rest):
-        shaft = np.concatenate([shaft, rest.pop(onward[0])[:: onward[1]]])
-    head = list(rest.values())
-    if (tip := _barb(shaft)) is not None:
-        head.append(shaft[tip:])
+    while True:
+        tip = None
+        if not (onward := _continuation(shaft, rest, dashed)) and (tip := _barb(shaft)) is not None:
+            onward = _continuation(shaft[: tip + 1], rest, dashed)
+        if not onward:
+            break
+        shaft = np.concatenate([shaft[: None if tip is None else tip + 1], rest.pop(onward[0])[:: onward[1]]])
+    heads: tuple[list[Line], list[Line]] = [], []
+    if tip is not None:
+        heads[1].append(shaft[tip:])
         shaft = shaft[: tip + 1]
-    return Course(tail, shaft, _head_confidence(shaft, head))
+    for line in rest.values():
+        gaps = np.abs(line - shaft[[0, -1], None]).min(axis=1)
+        if gaps.min() <= 2 * _size(line) or len(rest) == 1:
+            heads[int(gaps[1] <= 2 * gaps[0])].append(line)
+    reach = (_size(shaft) + 1e-9) / (_size(np.concatenate(lines)) + 1e-9)
+    return Course(tail, shaft, _head_confidence(shaft, heads[1]), _head_confidence(shaft[::-1], heads[0]), reach)
 
 
-def _continuation(shaft: Line, rest: dict[int, Line]) -> tuple[int, int] | None:
+def _size(line: Line) -> float:
+    return math.hypot(line.real.max() - line.real.min(), line.imag.max() - line.imag.min())
+
+
+def _continuation(shaft: Line, rest: dict[int, Line], dashed: bool) -> tuple[int, int] | None:
+    if not rest:
+        return None
     so_far = _length(shaft)
     best, found = math.inf, None
     for index, line in rest.items():
@@ -58,16 +81,20 @@ def _continuation(shaft: Line, rest: dict[int, Line]) -> tuple[int, int] | None:
         gap = abs(line[0] - shaft[-1])
         reach = 0.3 * min(length, so_far)
         # A V meets the shaft with its middle, a tick turns back, and a triangle returns to where it began.
-        if gap > 0.35 * length or gap > 0.25 * (length + so_far) or gap >= abs(line[len(line) // 2] - shaft[-1]):
+        if gap >= best or gap >= abs(line[len(line) // 2] - shaft[-1]):
             continue
-        if (_heading(line, reach) / -_heading(shaft[::-1], reach)).real < -0.35:
+        if not dashed and (gap > 0.35 * length or gap > 0.25 * (length + so_far)):
+            continue
+        way = -_heading(shaft[::-1], reach)
+        if (_heading(line, reach) / way).real < -0.35:
+            continue
+        if dashed and (((line[-1] - shaft[-1]) / way).real < -0.35 * abs(line[-1] - shaft[-1]) or _turns_back(line)):
             continue
         if abs(line[-1] - line[0]) < 0.35 * length and length < 1.5 * so_far:
             continue
         if length < so_far and _turns_back(line):
             continue
-        if gap < best:
-            best, found = gap, (index, step)
+        best, found = gap, (index, step)
     return found
 
 

@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import log_expit
 
 from recognition.domains.base import Notation
+from recognition.ink.cache import Cache, digest
 from recognition.ink.corrections import Group
 from recognition.sketrack.arrowheads import HEADLESS, Course, follow
 from recognition.sketrack.constraints import Ends
@@ -22,19 +24,31 @@ Evidence = dict[Group, float]
 
 LEAST_EVIDENCE = 0.01
 LEAST_NODE = 0.02
+SURE_TAIL = 6.0
+"""Log-odds by which the likeliest tail must lead for no other to be tried."""
+LEAST_REACH = 0.6
+"""A shaft that spans less than this share of its arrow's ink has lost its way."""
 REVERSED = 0.03
 """The share of the evidence for one end that counts for the other, so that a clear head can turn an arrow round."""
 
 
 @dataclass(frozen=True)
 class Connection:
-    """`source` and `target` are strokes of the nodes at the ends."""
+    """`source` and `target` are strokes of the nodes at the ends. `belief` is the encoder's part of the score."""
 
     kind: str
     source: int | None
     target: int | None
     course: Course
     score: float
+    belief: float = 0.0
+
+
+class _End(NamedTuple):
+    """A node at one end: the encoder's log-chance of it, and how well it fits each course."""
+
+    belief: float
+    fits: list[float]
 
 
 class ConnectorDetector:
@@ -51,8 +65,9 @@ class ConnectorDetector:
         settled: dict[int, bool],
         domain: Notation,
         settings: Settings,
+        cache: Cache,
     ) -> None:
-        self.opinion, self.domain, self.settings = opinion, domain, settings
+        self.opinion, self.domain, self.settings, self.cache = opinion, domain, settings, cache
         self.lines = samples[..., 0].astype(np.float64) + 1j * samples[..., 1]
         self.low, self.high = samples.min(axis=1).tolist(), samples.max(axis=1).tolist()
         believed = opinion.chance(domain.nodes).tolist()
@@ -60,6 +75,7 @@ class ConnectorDetector:
         self.overruled = {stroke for stroke, is_node in settled.items() if is_node and believed[stroke] < 0.5}
         self.group_of = {stroke: group for group in groups for stroke in group}
         self._evidence: dict[Group, dict[int, Evidence]] = {}
+        self._shapes: dict[Group, tuple[float, np.ndarray]] = {}
 
     def connections(self, arrow: Group, kinds: dict[str, float], told: Ends | None) -> list[Connection]:
         """Every likely reading of the candidate, best first. `kinds` has each kind's log-probability."""
@@ -76,25 +92,45 @@ class ConnectorDetector:
             loose = 0 if kind in self.domain.sourceless else loose
             starts = {None: tails[None]} if kind in self.domain.sourceless else tails
             for source, target in product(starts, tips):
-                fits = [a + b + course[1] for a, b, course in zip(tails[source], tips[target], courses, strict=True)]
+                tail, tip = tails[source], tips[target]
+                fits = [a + b + course[1] for a, b, course in zip(tail.fits, tip.fits, courses, strict=True)]
                 best = max(range(len(fits)), key=fits.__getitem__)
+                belief = prior + tail.belief + tip.belief
                 cost = loose * (source is None) + self.settings.loose_end * (target is None)
-                if source is not None and source == target and not self.domain.loops:
-                    cost += self.settings.unexpected_loop
-                found.append(Connection(kind, source, target, courses[best][0], prior + fits[best] - cost))
+                if source is not None and source == target:
+                    cost += self.settings.unexpected_loop * (not self.domain.loops)
+                    # A line with no head has both its nodes for source and for target. A loop would leave one out.
+                    others = (end.belief for node, end in tips.items() if node is not None and node != target)
+                    belief += math.log(max(1 - math.exp(max(others, default=-math.inf)), LEAST_EVIDENCE))
+                found.append(Connection(kind, source, target, courses[best][0], belief + fits[best] - cost, belief))
         return sorted(found, key=lambda connection: -connection.score)
 
     def _courses(self, arrow: Group) -> list[tuple[Course, float]]:
         """The likeliest few ways to run the shaft. The best scores 0: a head may be yet to come."""
-        lines = [self.lines[stroke] for stroke in arrow]
-        odds = self.opinion.tail[list(arrow)]
-        order = np.argsort(-odds, axis=None, kind="stable")[:3].tolist()
-        courses = [follow(lines, divmod(order[0], 2))]
+        ink, odds = self.lines[list(arrow)], self.opinion.tail[list(arrow)]
+        lines = list(ink)
+        ranked = [divmod(end, 2) for end in np.argsort(-odds, axis=None, kind="stable")[:3].tolist()]
+        dashed = self.opinion.style_of(arrow)[-1] > 0
+        key = digest("course", "dashed" * dashed, ink)
+
+        def course_from(tail: tuple[int, int]) -> Course:
+            return self.cache.one(key + repr(tail).encode(), lambda: follow(lines, tail, dashed))
+
+        courses = [course_from(ranked[0])]
+        first, second = odds[ranked[0]], odds[ranked[1]]
         # A sure tail with a good head at the far end leaves nothing to look for.
-        if courses[0].head < 5 * HEADLESS or odds.flat[order[1]] > odds.max() - 6:
-            courses += [follow(lines, divmod(end, 2)) for end in order[1:]]
-        head_weight = self.settings.head_weight * self.settings.arrowheads
-        scores = [self.settings.tail_weight * log_expit(odds[c.tail]) + head_weight * math.log(c.head) for c in courses]
+        if courses[0].head < 5 * HEADLESS or second > first - SURE_TAIL or courses[0].reach < LEAST_REACH:
+            courses += [course_from(tail) for tail in ranked[1:]]
+        if max(course.reach for course in courses) < LEAST_REACH:
+            longest = max(range(len(lines)), key=lambda place: abs(lines[place][-1] - lines[place][0]))
+            courses += [course_from((longest, end)) for end in (0, 1)]
+        settings = self.settings
+        scores = [
+            settings.tail_weight * log_expit(odds[course.tail])
+            + settings.head_weight * settings.arrowheads * math.log(course.head)
+            + settings.reach_weight * math.log(min(course.reach / LEAST_REACH, 1))
+            for course in courses
+        ]
         return [(course, float(score - max(scores))) for course, score in zip(courses, scores, strict=True)]
 
     def _gather(self, arrow: Group) -> dict[int, Evidence]:
@@ -116,7 +152,7 @@ class ConnectorDetector:
                 # The encoder links no arrow to what it took for something else, so nearness has to do.
                 touches = (
                     not self.overruled.isdisjoint(group)
-                    and self._gaps(self.lines[members].ravel(), group, []).max() > -0.5
+                    and max(self._gaps(self.lines[members].ravel(), group, [])) > -0.5
                 )
                 for link in (SOURCE, TARGET) if touches else ():
                     pooled[link][group] = 0.5
@@ -144,22 +180,25 @@ class ConnectorDetector:
         courses: list[tuple[Course, float]],
         end: int,
         merges: dict[Group, list[int]],
-    ) -> dict[int | None, list[float]]:
-        """The score, on each course, of each node that could be at this end, and of none."""
+    ) -> dict[int | None, _End]:
+        """Each node that could be at this end, and none."""
         chances = {node: own.get(node, 0) + REVERSED * opposite.get(node, 0) for node in own | opposite}
         nothing = math.log(max(1 - max(own.values(), default=0), LEAST_EVIDENCE))
-        options: dict[int | None, list[float]] = {None: [nothing] * len(courses)}
+        options: dict[int | None, _End] = {None: _End(nothing, [0.0] * len(courses))}
         ends = np.array([course.shaft[end] for course, _ in courses])
         for node in sorted(chances, key=lambda node: -chances[node])[:3]:
-            gaps = self.settings.connector_weight * self._gaps(ends, node, merges.get(node, []))
-            options[max(node, key=self.node_chance.__getitem__)] = (math.log(min(chances[node], 1)) + gaps).tolist()
+            gaps = [self.settings.connector_weight * gap for gap in self._gaps(ends, node, merges.get(node, []))]
+            options[max(node, key=self.node_chance.__getitem__)] = _End(math.log(min(chances[node], 1)), gaps)
         return options
 
-    def _gaps(self, ends: np.ndarray, node: Group, more: list[int]) -> np.ndarray:
+    def _gaps(self, ends: np.ndarray, node: Group, more: list[int]) -> list[float]:
         """The log of eq. 14. The threshold distance is a third of the node's size."""
-        sides = (max(self.high[s][axis] for s in node) - min(self.low[s][axis] for s in node) for axis in (0, 1))
-        size, ink = math.hypot(*sides) + 1e-9, self.lines[[*node, *more]].ravel()
-        return math.log(0.5) * np.minimum(np.abs(ends[:, None] - ink).min(axis=1) / (size / 3), 6)
+        if node not in self._shapes:
+            sides = (max(self.high[s][axis] for s in node) - min(self.low[s][axis] for s in node) for axis in (0, 1))
+            self._shapes[node] = math.hypot(*sides) + 1e-9, self.lines[list(node)].ravel()
+        size, ink = self._shapes[node]
+        ink = np.append(ink, self.lines[more]) if more else ink
+        return [math.log(0.5) * min(3 * gap / size, 6) for gap in np.abs(ends[:, None] - ink).min(axis=1).tolist()]
 
     def _as_told(self, kind: str, told: Ends, courses: list[tuple[Course, float]]) -> Connection:
         """The user's ends stand. The shaft keeps its shape, and is turned round if that suits them better."""
@@ -170,7 +209,7 @@ class ConnectorDetector:
             if stroke is not None:
                 fit -= np.abs(order[:, None] - self.lines[list(self.group_of[stroke])].ravel()).min(axis=1)
         if fit[1] > fit[0] and told.source != told.target:
-            course = Course(course.tail, course.shaft[::-1], course.head)
+            course = replace(course, shaft=course.shaft[::-1])
         sourceless = kind in self.domain.sourceless
         cost = 20.0 * (sourceless != (told.source is None))
         return Connection(kind, None if sourceless else told.source, told.target, course, -cost)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from recognition.ink.cache import Cache, digest
 from recognition.ink.corrections import Group
 from recognition.ink.document import Stroke
 from recognition.ink.geometry import Floats
@@ -43,22 +44,28 @@ def summarise(stroke: Stroke) -> tuple[int, int, float]:
     return len(stroke["corners"]), len(stroke["tangents"]), straight
 
 
-def describe(groups: Sequence[Group], samples: Samples, summaries: Floats, opinion: Opinion) -> Floats:
+def describe(groups: Sequence[Group], samples: Samples, summaries: Floats, opinion: Opinion, cache: Cache) -> Floats:
     """(groups, RASTER + more), the raster first. `summaries` has a row of `summarise` for each stroke."""
-    lengths = np.linalg.norm(np.diff(samples, axis=1), axis=2).sum(axis=1) + 1e-9
-    logs = np.log(opinion.kinds + 1e-3)
-    rows = []
-    for group in groups:
-        members = list(group)
-        image, aspect = raster(samples[members])
-        shares = lengths[members] / lengths[members].sum()
-        pairs = [(other in group, odds) for stroke in group for other, odds in opinion.affinity[stroke].items()]
-        weakest = min((odds for inside, odds in pairs if inside), default=SUREST)
-        strongest = max((odds for inside, odds in pairs if not inside), default=-SUREST)
-        corners, tangents, _ = summaries[members].sum(axis=0)
-        shape = [aspect, np.log(len(group)), np.log1p(corners), np.log1p(tangents), shares @ summaries[members, 2]]
-        grouping = np.tanh([weakest / 4, strongest / 4, weakest, strongest])
-        rows.append(
-            np.concatenate([image, shape, grouping, shares @ logs[members], opinion.kinds[members].mean(axis=0)])
-        )
-    return np.array(rows)
+    inks = [samples[list(group)] for group in groups]
+    rasters = cache.many([digest("raster", ink) for ink in inks], lambda new: [raster(inks[place]) for place in new])
+    members, counts = np.concatenate(groups), np.array([len(group) for group in groups])
+
+    def total(values: Floats) -> Floats:
+        return np.add.reduceat(values, np.cumsum(counts) - counts)
+
+    steps = np.diff(samples[members], axis=1)
+    lengths = np.hypot(steps[..., 0], steps[..., 1]).sum(axis=1, keepdims=True) + 1e-9
+    kinds, points = opinion.kinds[members], summaries[members]
+    by_length = total(lengths * np.hstack([points[:, 2:], np.log(kinds + 1e-3)])) / total(lengths)
+    links = np.array([_links(group, opinion) for group in groups])
+    images, aspects = zip(*rasters, strict=True)
+    shape = [aspects, np.log(counts), np.log1p(total(points[:, :2])), by_length[:, 0]]
+    grouping = [np.tanh(links / 4), np.tanh(links)]
+    return np.column_stack([np.array(images), *shape, *grouping, by_length[:, 1:], total(kinds) / counts[:, None]])
+
+
+def _links(group: Group, opinion: Opinion) -> tuple[float, float]:
+    """The log-odds of the weakest link within the group, and of the strongest out of it."""
+    pairs = [(other in group, odds) for stroke in group for other, odds in opinion.affinity[stroke].items()]
+    weakest = min((odds for inside, odds in pairs if inside), default=SUREST)
+    return weakest, max((odds for inside, odds in pairs if not inside), default=-SUREST)

@@ -1,6 +1,7 @@
 """The stroke encoder: a recurrent network over drawing order (the paper's text separator, §4.1), then
 attention over near neighbours. One network serves every domain, each with outputs of its own."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,13 @@ LINKS = ("same", "source", "target", "owner", "joins")
 """What a neighbour may be to a stroke: part of its symbol, of its arrow's source or target, of its
 label's owner, or of another arrow with the same target."""
 SAME, SOURCE, TARGET, OWNER, JOINS = range(len(LINKS))
-HEADS = 4
+ATTENTION_HEADS = 4
+STYLES = 4
+"""Outputs for an arrow's style: that it has no head, one or two, and that it is dashed."""
+PLAIN_ARROW = (-6.0, 0.0, -6.0, -6.0)
+"""What an encoder that never learnt styles says of every arrow."""
+NEW_KIND = 4.0
+"""Nats by which a kind that was just added starts below the one that it was taken for."""
 SMOOTHING = 0.001
 """Training gives every wrong answer this much probability."""
 
@@ -30,6 +37,7 @@ class Logits:
     links: Tensor  # (n, k, domains, LINKS)
     tail: Tensor  # (n, 2): the stroke's start, or its end, is an arrow's tail
     split: Tensor  # (n, SAMPLES): where the stroke passes from one symbol to another; 0 stands for nowhere
+    style: Tensor  # (n, STYLES), of the arrow that the stroke is part of
 
 
 class Convolution(nn.Conv1d):
@@ -50,27 +58,42 @@ class Attention(nn.Module):
         self.norm, self.pair_norm = nn.LayerNorm(width), nn.LayerNorm(pair_width)
         self.project = nn.Linear(width, 3 * pair_width)
         self.pair_in, self.pair_out = nn.Linear(pair_width, pair_width), nn.Linear(pair_width, pair_width)
-        self.score = nn.Linear(pair_width, HEADS)
-        self.merge = nn.Linear(2 * HEADS * pair_width, width)
+        self.score = nn.Linear(pair_width, ATTENTION_HEADS)
+        self.merge = nn.Linear(2 * ATTENTION_HEADS * pair_width, width)
         self.mix = nn.Sequential(
             nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.ReLU(), nn.Linear(2 * width, width)
         )
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout
 
-    def forward(self, strokes: Tensor, pairs: Tensor, graph: Graph) -> tuple[Tensor, Tensor]:
-        mine, theirs, value = self.project(self.norm(strokes)).split(self.pair_width, dim=1)
-        hidden = F.relu(self.pair_in(self.pair_norm(pairs)) + mine[:, None] + _gather(theirs, graph.neighbours))
-        pairs = pairs + self.pair_out(hidden)
-        scores = self.score(hidden).masked_fill(~graph.real[..., None], -1e4)
+    def forward(self, strokes: Tensor, pairs: Tensor, near: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
+        """`near` is the neighbours as one row. `padding` (n, 1, k) hides the empty slots from attention."""
+        # A drawing is so small that the number of steps counts for as much as their arithmetic.
+        projected, size = _apply(self.project, _normed(self.norm, strokes)), self.pair_width
+        theirs = projected.index_select(0, near).view(len(strokes), -1, 3 * size)
+        hidden = _apply(self.pair_in, _normed(self.pair_norm, pairs))
+        hidden = hidden.add_(projected[:, None, :size]).add_(theirs[..., size : 2 * size]).relu_()
         # One more slot, which says nothing, lets a head find that no neighbour is what it looks for.
-        weights = F.pad(scores.transpose(1, 2), (0, 1)).softmax(dim=2)[..., :-1]
-        heard = torch.cat([weights @ _gather(value, graph.neighbours), weights @ hidden], dim=2)
-        strokes = strokes + self.dropout(self.merge(heard.flatten(1)))
-        return strokes + self.dropout(self.mix(strokes)), pairs
+        weights = F.pad(_apply(self.score, hidden).mT + padding, (0, 1)).softmax(dim=2)[..., :-1]
+        heard = torch.cat([weights @ theirs[..., 2 * size :], weights @ hidden], dim=2)
+        strokes = strokes + self._thinned(_apply(self.merge, heard.flatten(1)))
+        norm, widen, _, narrow = self.mix
+        strokes = strokes + self._thinned(_apply(narrow, _apply(widen, _normed(norm, strokes)).relu_()))
+        return strokes, _apply(self.pair_out, hidden).add_(pairs)
+
+    def _thinned(self, update: Tensor) -> Tensor:
+        return F.dropout(update, self.dropout) if self.training and self.dropout else update
+
+
+def _apply(layer: Any, x: Tensor) -> Tensor:
+    return F.linear(x, layer.weight, layer.bias)
+
+
+def _normed(norm: Any, x: Tensor) -> Tensor:
+    return torch.layer_norm(x, norm.normalized_shape, norm.weight, norm.bias, norm.eps, False)
 
 
 def _gather(rows: Tensor, indices: Tensor) -> Tensor:
-    return rows.contiguous().index_select(0, indices.flatten()).unflatten(0, indices.shape)
+    return rows.contiguous().index_select(0, indices.flatten()).view(*indices.shape, -1)
 
 
 class Encoder(nn.Module):
@@ -111,6 +134,9 @@ class Encoder(nn.Module):
         )
         self.pair_hidden = nn.Sequential(nn.LayerNorm(pair_width), nn.Linear(pair_width, 96))
         self.pair_head = nn.Linear(96, len(domains) * len(LINKS))
+        self.style_head = nn.Linear(width, STYLES)
+        nn.init.zeros_(self.style_head.weight)
+        self.style_head.bias.data = torch.tensor(PLAIN_ARROW)
         absent = torch.tensor([[place >= len(kinds) for place in range(most)] for kinds in domains.values()])
         self.absent: Tensor
         self.register_buffer("absent", absent, persistent=False)
@@ -123,17 +149,55 @@ class Encoder(nn.Module):
             later = self.later(window[:, WINDOW:].flip(1).float())[1][0]
         strokes = strokes + self.order(torch.cat([earlier, later], dim=1))
         pairs = self.pair(graph.pairs)
+        near, padding = graph.neighbours.flatten(), ~graph.real[:, None] * -1e4
         for layer in self.layers:
-            strokes, pairs = layer(strokes, pairs, graph)
-        domain, kinds, tail, split, mine, theirs = self.stroke_head(strokes).split(self.outputs, dim=1)
-        links = self.pair_head(F.relu(self.pair_hidden(pairs) + mine[:, None] + _gather(theirs, graph.neighbours)))
+            strokes, pairs = layer(strokes, pairs, near, padding)
+        norm, inner, _, outer = self.stroke_head
+        hidden = inner(norm(strokes)).relu_()
+        domain, kinds, tail, split, mine, theirs = outer(hidden).split(self.outputs, dim=1)
+        links = self.pair_head(
+            self.pair_hidden(pairs).add_(mine[:, None]).add_(_gather(theirs, graph.neighbours)).relu_()
+        )
         return Logits(
             domain.float(),
             kinds.float().unflatten(1, self.absent.shape).masked_fill(self.absent, -1e4),
             links.float().unflatten(2, (len(self.domains), len(LINKS))),
             tail.float(),
             split.float(),
+            self.style_head(hidden).float(),
         )
+
+    def extended(self, domains: dict[str, list[str]], taken_for: Callable[[str, str], str]) -> "Encoder":
+        """A copy with outputs for `domains`, matched to its own by name, which answers as this one does.
+
+        A new kind starts as a fainter copy of `taken_for(domain, kind)`, and a new domain from nothing.
+        """
+        wider = Encoder(**self.config | {"domains": domains})
+        state, fresh = self.state_dict(), wider.state_dict()
+        last, old_most, new_most = (
+            f"stroke_head.{len(self.stroke_head) - 1}",
+            self.absent.shape[1],
+            wider.absent.shape[1],
+        )
+        shared = sum(self.outputs[2:])
+        for part in ("weight", "bias"):
+            old, new = state[f"{last}.{part}"], fresh[f"{last}.{part}"]
+            old_links, new_links = (s[f"pair_head.{part}"].unflatten(0, (-1, len(LINKS))) for s in (state, fresh))
+            new[-shared:] = old[-shared:]
+            for place, (domain, kinds) in enumerate(domains.items()):
+                if domain not in self.domains:
+                    continue
+                was, known = list(self.domains).index(domain), self.domains[domain]
+                new[place], new_links[place] = old[was], old_links[was]
+                for column, kind in enumerate(kinds):
+                    like = known.index(kind if kind in known else taken_for(domain, kind))
+                    row = old[len(self.domains) + was * old_most + like]
+                    new[len(domains) + place * new_most + column] = row - NEW_KIND * (
+                        part == "bias" and kind not in known
+                    )
+            state |= {f"{last}.{part}": new, f"pair_head.{part}": fresh[f"pair_head.{part}"]}
+        wider.load_state_dict(state)
+        return wider.train(self.training)
 
     def save(self, path: Path) -> None:
         save_network(self, path, **self.config)
@@ -142,5 +206,6 @@ class Encoder(nn.Module):
     def load(cls, path: Path, device: str = "cpu") -> "Encoder":
         state, config = read_network(path)
         encoder = cls(**config)
-        encoder.load_state_dict(state)
+        # Older bundles have no outputs for styles, and keep the fresh ones, which call every arrow plain.
+        encoder.load_state_dict(encoder.style_head.state_dict(prefix="style_head.") | state)
         return encoder.to(device).eval()

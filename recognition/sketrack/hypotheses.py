@@ -6,18 +6,19 @@ the MSVM (for a node) or the connector detector (for an arrow) adds.
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import logit
 
 from recognition.domains.base import Notation
+from recognition.ink.cache import Cache
 from recognition.ink.corrections import Group
 from recognition.ink.document import OTHER, TEXT
 from recognition.ink.geometry import Floats
 from recognition.sketrack.clustering import greedy_groups, spectral_candidates
-from recognition.sketrack.connectors import ConnectorDetector
+from recognition.sketrack.connectors import Connection, ConnectorDetector
 from recognition.sketrack.constraints import Constraints
 from recognition.sketrack.descriptor import describe
 from recognition.sketrack.maxsum import Hypothesis, Overlaps
@@ -31,6 +32,16 @@ FLOOR = 1e-3
 PLAIN = 0.98
 """A stroke this sure of its family is offered to no other."""
 NODE, ARROW = "node", "arrow"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The MSVM's, of a candidate: each kind's log-chance, the chance that it is a whole node, and the cost of its
+    strangeness."""
+
+    kinds: dict[str, float]
+    whole: float
+    novelty: float
 
 
 def _log_sigmoid(odds: float) -> float:
@@ -50,7 +61,7 @@ class Scorer:
         self.families = {NODE: domain.nodes, ARROW: domain.arrows, TEXT: (TEXT,), OTHER: (OTHER,)}
         self.families |= {wire: (wire,) for wire in domain.wires}
         self.chance = {name: opinion.chance(kinds).tolist() for name, kinds in self.families.items() if kinds}
-        self.log_kinds = np.log(opinion.kinds + FLOOR / 10)
+        self.log_kinds = np.log(opinion.kinds + FLOOR / 10).tolist()
         self.told = {stroke: ends for ends in constraints.ends for stroke in ends.strokes}
         self.required = {s: NODE for ends in constraints.ends for s in (ends.source, ends.target) if s is not None}
         self.required |= dict.fromkeys(self.told, ARROW)
@@ -64,6 +75,9 @@ class Scorer:
         proposed = spectral_candidates(unsure, opinion.affinity, settings) if settings.clustering else []
         self.candidates = list(dict.fromkeys([*self.greedy, *proposed]))
         self.singles = [(stroke,) for stroke in unsure]
+        self.verdicts: dict[Group, Verdict] = {}
+        self.connections: dict[Group, list[Connection]] = {}
+        """These two keep the evidence on each candidate that `hypotheses` scores."""
 
     def _beyond_doubt(self, group: Group) -> bool:
         """Most symbols are: no other grouping of their strokes would come within the margin, so none is tried."""
@@ -76,10 +90,10 @@ class Scorer:
             )
         )
 
-    def hypotheses(self, summaries: Floats, msvm: Msvm | None) -> list[Hypothesis]:
+    def hypotheses(self, summaries: Floats, msvm: Msvm | None, cache: Cache) -> list[Hypothesis]:
         """For every stroke but those in `writing`."""
         plausible = self.plausible()
-        found = list(self._nodes([h for h in plausible if h.kind == NODE], summaries, msvm))
+        found = list(self._nodes([h for h in plausible if h.kind == NODE], summaries, msvm, cache))
         found += [h for h in plausible if h.kind not in (NODE, ARROW)]
         arrows = [h for h in plausible if h.kind == ARROW]
         for group, kind in self.constraints.symbols.items():
@@ -88,8 +102,9 @@ class Scorer:
         if arrows:
             groups = [*self.greedy, *self.constraints.symbols]
             settled = {stroke: family == NODE for stroke, family in self.required.items()}
-            settled |= {s: kind in self.domain.nodes for group, kind in self.constraints.symbols.items() for s in group}
-            detector = ConnectorDetector(self.samples, self.opinion, groups, settled, self.domain, self.settings)
+            ends = set(self.domain.nodes).difference(self.domain.frames)
+            settled = {s: kind in ends for group, kind in self.constraints.symbols.items() for s in group} | settled
+            detector = ConnectorDetector(self.samples, self.opinion, groups, settled, self.domain, self.settings, cache)
             found += [hypothesis for arrow in arrows for hypothesis in self._arrows(arrow, detector)]
         return found
 
@@ -124,46 +139,45 @@ class Scorer:
             if (required and required != {family}) or (len(group) > 1 and not grouped):
                 continue
             owed: dict[int, float] = {}
-            weakest = 0.0
             for other, log in links:
                 # Letters and wires are joined later, so a link from one to another is not being cut here.
                 log *= 1 if grouped else 1 - chances[other]
                 owed[other] = owed.get(other, 0) + self.settings.affinity_weight * log / 2
-                weakest = min(weakest, log)
-            own = [math.log(min(chances[stroke] + FLOOR, 1)) for stroke in group]
-            yield (
-                Hypothesis(group, family, sum(own) + sum(owed.values()), confidence=math.exp(min(own) + weakest)),
-                owed,
-            )
+            own = sum(math.log(min(chances[stroke] + FLOOR, 1)) for stroke in group)
+            yield Hypothesis(group, family, own + sum(owed.values())), owed
 
-    def _kinds(self, group: Group, kinds: tuple[str, ...]) -> Floats:
+    def mean_logs(self, group: Group) -> list[float]:
+        """The mean over the strokes of each kind's log-probability."""
+        rows = [self.log_kinds[stroke] for stroke in group]
+        return rows[0] if len(rows) == 1 else [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+
+    def _kinds(self, group: Group, kinds: tuple[str, ...]) -> list[float]:
         """The encoder's log-probability of each of `kinds`, given that the group is one of them."""
-        columns = [self.opinion.names.index(kind) for kind in kinds]
-        logs = self.log_kinds[list(group)].sum(axis=0)[columns] / len(group)
-        return logs - np.logaddexp.reduce(logs)
+        every = self.mean_logs(group)
+        logs = [every[self.opinion.names.index(kind)] for kind in kinds]
+        total = math.log(sum(map(math.exp, logs)))
+        return [log - total for log in logs]
 
-    def alternatives(self, group: Group, kind: str, nodes: Floats | None = None) -> tuple[tuple[str, float], ...]:
-        chances = dict(zip(self.opinion.names, self.opinion.kinds[list(group)].mean(axis=0).tolist(), strict=True))
-        if nodes is not None:
-            total = sum(chances[name] for name in self.domain.nodes)
-            chances.update(zip(self.domain.nodes, (total * np.exp(nodes)).tolist(), strict=True))
-        del chances[kind]
-        return tuple(sorted(chances.items(), key=lambda item: -item[1])[:3])
-
-    def _nodes(self, nodes: list[Hypothesis], summaries: Floats, msvm: Msvm | None) -> Iterator[Hypothesis]:
+    def _nodes(
+        self, nodes: list[Hypothesis], summaries: Floats, msvm: Msvm | None, cache: Cache
+    ) -> Iterator[Hypothesis]:
         if not nodes:
             return
         settings = self.settings
         logs = np.array([self._kinds(node.strokes, self.domain.nodes) for node in nodes])
-        whole, novelty = np.ones(len(nodes)), np.zeros(len(nodes))
+        own, whole, novelty = logs, np.ones(len(nodes)), np.zeros(len(nodes))
         if msvm and settings.msvm:
             chances, distances = msvm.predict(
-                describe([n.strokes for n in nodes], self.samples, summaries, self.opinion)
+                describe([n.strokes for n in nodes], self.samples, summaries, self.opinion, cache)
             )
             whole, novelty = 1 - chances[:, -1], settings.novelty_weight * np.maximum(distances - 1, 0)
-            logs = (1 - settings.kind_weight) * logs + settings.kind_weight * np.log(chances[:, :-1] + FLOOR / 10)
+            own = np.log(chances[:, :-1] + FLOOR / 10)
+            own -= np.logaddexp.reduce(own, axis=1, keepdims=True)
+            logs = (1 - settings.kind_weight) * logs + settings.kind_weight * own
             logs -= np.logaddexp.reduce(logs, axis=1, keepdims=True)
-        for node, row, accepted, strange in zip(nodes, logs, whole.tolist(), novelty.tolist(), strict=True):
+        rows = zip(nodes, logs, own.tolist(), whole.tolist(), novelty.tolist(), strict=True)
+        for node, row, second, accepted, strange in rows:
+            self.verdicts[node.strokes] = Verdict(dict(zip(self.domain.nodes, second, strict=True)), accepted, strange)
             kind, best = self.domain.nodes[row.argmax()], float(row.max())
             fit = best + settings.reject_weight * math.log(accepted + FLOOR) - strange
             unknown = strange > settings.unknown_symbol / 2 and self.required.keys().isdisjoint(node.strokes)
@@ -172,17 +186,14 @@ class Scorer:
                 # The newest stroke's node may be only begun. If that cost much, it would join the symbol before it.
                 score += max(0, min(-fit, settings.unknown_symbol if unknown else math.inf) - settings.unfinished)
             if unknown:
-                yield Hypothesis(node.strokes, OTHER, score - settings.unknown_symbol, confidence=0.5)
-            confidence = min(node.confidence, accepted) * math.exp(best - strange)
-            alternatives = self.alternatives(node.strokes, kind, row)
-            yield Hypothesis(node.strokes, kind, score + fit, True, confidence, alternatives)
+                yield Hypothesis(node.strokes, OTHER, score - settings.unknown_symbol)
+            yield Hypothesis(node.strokes, kind, score + fit, is_node=True)
 
     def _arrows(self, arrow: Hypothesis, detector: ConnectorDetector) -> Iterator[Hypothesis]:
         kinds = self.domain.arrows if arrow.kind == ARROW else (arrow.kind,)
         told = next((self.told[stroke] for stroke in arrow.strokes if stroke in self.told), None)
-        prior = dict(zip(kinds, self._kinds(arrow.strokes, kinds).tolist(), strict=True))
-        connections = detector.connections(arrow.strokes, prior, told)
-        total = float(np.logaddexp.reduce([connection.score for connection in connections]))
+        prior = dict(zip(kinds, self._kinds(arrow.strokes, kinds), strict=True))
+        connections = self.connections[arrow.strokes] = detector.connections(arrow.strokes, prior, told)
         # The last needs no node, so that a solution always exists.
         loose = next((c for c in connections if c.source is c.target is None), None)
         loose = loose or replace(connections[0], source=None, target=None, score=-100)
@@ -190,14 +201,11 @@ class Scorer:
             c for c in connections[:4] if c.score > connections[0].score - self.settings.margin and c is not loose
         ]
         for c in (*likely, loose):
-            confidence = arrow.confidence * math.exp(c.score - total)
-            yield Hypothesis(
-                arrow.strokes, c.kind, arrow.score + c.score, False, confidence, (), c.source, c.target, c.course.shaft
-            )
+            yield Hypothesis(arrow.strokes, c.kind, arrow.score + c.score, False, c.source, c.target, c.course)
 
     def overlaps(self, hypotheses: list[Hypothesis]) -> Overlaps:
-        """Eq. 15, for nodes that share no stroke and much of their boxes."""
-        nodes = [index for index, hypothesis in enumerate(hypotheses) if hypothesis.is_node]
+        """Eq. 15, for nodes that share no stroke and much of their boxes. A frame is meant to hold others."""
+        nodes = [index for index, h in enumerate(hypotheses) if h.is_node and h.kind not in self.domain.frames]
         if len(nodes) < 2:
             return {}
         low, high = self.samples.min(axis=1), self.samples.max(axis=1)

@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from recognition.ink.corrections import Group
 from recognition.ink.geometry import Floats
 from recognition.sketrack import lion
-from recognition.sketrack.arrowheads import Line
+from recognition.sketrack.arrowheads import Course
 
 Overlaps = dict[tuple[int, int], float]
 """The cost of choosing both of two hypotheses (eq. 15)."""
@@ -26,11 +26,9 @@ class Hypothesis:
     kind: str
     score: float
     is_node: bool = False
-    confidence: float = 1.0
-    alternatives: tuple[tuple[str, float], ...] = ()
     source: int | None = None
     target: int | None = None
-    shaft: Line | None = None
+    course: Course | None = None
 
     @property
     def needs(self) -> list[int]:

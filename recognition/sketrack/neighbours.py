@@ -4,6 +4,9 @@ A cheap test on boxes makes a shortlist for each stroke, and distances between t
 choose from it. Nothing here has a unit: all is relative to the sizes of the strokes concerned.
 """
 
+import math
+import statistics
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -44,12 +47,16 @@ def sample(lines: list[Points]) -> Floats:
 
 
 def frame(samples: Floats) -> tuple[Floats, float]:
-    """An origin on the ink and the median size of its strokes. The page has no part in either."""
+    """An origin on the ink, and about the median size of its strokes. The page has no part in either.
+
+    The size is a power of two, so one more stroke seldom changes the others' numbers, or the keys made from them.
+    """
     sizes = np.hypot(np.ptp(samples[..., 0], axis=1), np.ptp(samples[..., 1], axis=1))
     if not sizes.any():
         return samples[0, 0], float(np.ptp(samples[:, 0], axis=0).max()) or 1.0
     # The second term keeps the squares of coordinates finite, whatever is drawn.
-    return samples[0, 0], max(float(np.median(sizes[sizes > 0])), 1e-9 * float(np.abs(samples - samples[0, 0]).max()))
+    unit = max(statistics.median(sizes[sizes > 0].tolist()), 1e-9 * float(np.abs(samples - samples[0, 0]).max()))
+    return samples[0, 0], 2.0 ** round(math.log2(unit))
 
 
 def normalise(samples: Floats) -> Samples:

@@ -33,6 +33,10 @@ class Opinion:
     links: Floats  # (n, k, LINKS) probabilities, 0 on padding
     tail: Floats  # (n, 2) log-odds
     split: Floats  # (n, SAMPLES) probabilities
+    style: Floats  # (n, STYLES): the log-chances of no head, one and two, and the log-odds of dashes
+
+    def style_of(self, arrow: Sequence[int]) -> list[float]:
+        return (self.style[list(arrow)].sum(axis=0) / len(arrow)).tolist()
 
     def chance(self, kinds: tuple[str, ...]) -> Floats:
         """(n) that each stroke is one of these kinds."""
@@ -80,6 +84,7 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
         links * real[..., None],
         array(logits.tail),
         softmax(array(logits.split), axis=1),
+        array(torch.cat([logits.style[:, :-1].log_softmax(dim=1), logits.style[:, -1:]], dim=1)),
     )
 
 

@@ -12,6 +12,8 @@ class Settings:
     """§4.4.1. Without it the encoder alone says what a candidate is."""
     arrowheads: bool = True
     """§4.4.2. Without it the encoder alone says which way an arrow runs."""
+    skimming: bool = True
+    """Without it every letter of a flowchart goes through every stage."""
     solver: Literal["exact", "lion"] = "exact"
     """§4.5."""
 
@@ -45,6 +47,8 @@ class Settings:
     """Of eq. 14."""
     tail_weight: float = 0.5
     """Of the encoder's opinion on which stroke end is the tail."""
+    reach_weight: float = 4.0
+    """Of the log of how far a shaft falls short of spanning its arrow."""
     loose_end: float = 1.0
     """The cost of an arrow's end that touches no node."""
     missing_source: float = 4.0
@@ -56,5 +60,3 @@ class Settings:
     """A label with less evidence for any owner is a free note, unless it lies inside a node."""
     least_split: float = 0.7
     """How sure the encoder must be that a stroke draws two symbols before it is cut."""
-    doubt: float = 0.8
-    """A symbol with a lower confidence is marked as doubtful."""

@@ -1,5 +1,6 @@
 """Strokes cut into spans, for people who draw a box and its arrow without lifting the pen."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,8 @@ def _from_a_corner(line: Points, corners: list[float]) -> Points:
 
     Few people begin a box there and most begin an oval there, so the encoder would call the box an oval.
     """
-    if len(corners) < 3:
+    # Most strokes with so many corners are letters, whose ends are far apart.
+    if len(corners) < 3 or math.dist(line[0], line[-1]) > math.dist(line[0], line[len(line) // 2]):
         return line
     start, first, last, end = at_fractions(line, [0, corners[0], corners[-1], 1]) @ [1, 1j]
     side = first - last

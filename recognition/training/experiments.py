@@ -14,7 +14,7 @@ from recognition.training.compose.pool import load_pool
 from recognition.training.ctpd import evaluate as strokes
 from recognition.training.ctpd.experiments import Experiments
 from recognition.training.meaning import evaluate as meaning
-from recognition.training.sketrack import evaluate, habits, kernels, recipe, steadiness
+from recognition.training.sketrack import evaluate, fit_calibration, habits, kernels, recipe, steadiness
 from recognition.training.text import evaluate as text
 
 DIAGRAMS = ("flowcharts/fca", "automata/fa", "circuits/homework", "circuits/gate-study")
@@ -41,11 +41,15 @@ class Request:
 def run(topic: str, request: Request) -> Iterator[str]:
     """The sections of the report, each as soon as it is ready."""
     model, present = load_model(request.model, request.device), corpus.corpus_folder().is_dir()
-    if not present and topic != "habits" and (topic == "kernels" or not request.data):
+    if not present and topic != "habits" and (topic in ("kernels", "calibration") or not request.data):
         raise InkError("There is no corpus. Set SKETCHWEB_CORPUS to its folder, or name files with --data.")
     yield f"Model {model.version}"
     if topic == "kernels":
         yield kernels.report(recipe.unseen_candidates(request.model or SHIPPED, model.device, request.seed))
+    elif topic == "calibration":
+        # Not the seed that training fits on.
+        cases = recipe.unseen_cases(model, request.seed + 1000, request.most or recipe.CALIBRATION_DRAWINGS)
+        yield "Errors expected / errors made\n\n" + fit_calibration.reliability(model.recogniser.calibration, cases)
     elif topic == "stroke-folds":
         documents = [d for path in request.data or [] for d in _read(path)] or corpus.load("strokes/real-train")
         yield from Experiments(documents, seed=request.seed, device=model.device).report()

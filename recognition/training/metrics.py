@@ -47,16 +47,23 @@ def errors_of(truth: Document, result: Document) -> list[Error]:
     for symbol in inked:
         found, kind, strokes = twin[symbol["id"]], symbol["kind"], set(symbol["strokes"])
         taken = {stroke for stroke in found["strokes"] if stroke in true_kind}
-        links = [end for end in ("source", "target", "owner") if symbol.get(end) in twin]
         if any((true_kind[stroke] == TEXT) != (holder[stroke]["kind"] == TEXT) for stroke in strokes | taken):
             errors.append(Error(STAGES[0], symbol, found))
         elif any(holder[stroke]["kind"] != kind for stroke in strokes) if kind in (WIRE, OTHER) else taken != strokes:
             errors.append(Error(STAGES[1], symbol, found))
         elif found["kind"] != kind:
             errors.append(Error(STAGES[2], symbol, found))
-        elif truth["domain"] != "circuit" and any(found.get(end) != twin[symbol[end]]["id"] for end in links):  # type: ignore[literal-required]
+        elif truth["domain"] != "circuit" and not _linked_alike(symbol, found, twin):
             errors.append(Error(STAGES[3], symbol, found))
     return errors
+
+
+def _linked_alike(symbol: Symbol, found: Symbol, twin: dict[str, Symbol]) -> bool:
+    """A line with no head or two may run either way."""
+    links = {end: twin[name]["id"] for end in ("source", "target", "owner") if (name := str(symbol.get(end))) in twin}
+    if symbol.get("heads", 1) != 1:
+        return set(links.values()) <= {found.get("source"), found.get("target")}
+    return all(found.get(end) == name for end, name in links.items())
 
 
 def _shared(a: Symbol, b: Symbol) -> int:
@@ -113,7 +120,8 @@ def _graph(document: Document) -> tuple[dict[str | None, tuple[str, list[float]]
         for s in drawn
         if not s["kind"].endswith("arrow")
     }
-    return nodes, [(s.get("source"), s.get("target")) for s in drawn if s["id"] not in nodes]
+    arrows = [(s.get("source"), s.get("target"), s.get("heads", 1)) for s in drawn if s["id"] not in nodes]
+    return nodes, [(a, b) for a, b, _ in arrows] + [(b, a) for a, b, heads in arrows if heads != 1]
 
 
 def _overlap(a: list[float], b: list[float]) -> float:

@@ -45,3 +45,8 @@ def structure(result):
     """All that a user would call the diagram, free of coordinates and confidences."""
     keys = ("id", "kind", "strokes", "source", "target", "owner", "text")
     return [{key: symbol.get(key) for key in keys} for symbol in result["symbols"]]
+
+
+def arc(x, y, across, down, start, end):
+    """Points of an ellipse, between two angles in degrees."""
+    return [(x + across * np.cos(a), y + down * np.sin(a)) for a in np.radians(np.linspace(start, end, 30))]

@@ -41,7 +41,7 @@ def test_corrections_act_on_placed_symbols():
 
 def test_an_arrow_whose_node_is_erased_is_a_problem():
     result = recognize({"strokes": [], "placed": [s for s in ends_in_b() if s["id"] != "q"]})
-    assert "This arrow points at nothing." in [problem["message"] for problem in result["problems"]]
+    assert "The arrow from p points at nothing." in [problem["message"] for problem in result["problems"]]
 
 
 @pytest.mark.parametrize("domain", ["automaton", "flowchart"])

@@ -77,7 +77,8 @@ class Trials:
             weight = option["confidence"]
             if weight * hope >= least / 2 * total:
                 changes, sway = self._try(option)
-                weight *= math.exp(sway)
+                # A note only stands for some other grouping, so the harm that it does tells nothing against that.
+                weight *= math.exp(max(sway, 0) if aspect == "grouping" else sway)
                 changing += weight * changes
             weights.append(weight)
         # The reader leaves room for a text that it did not think of.

@@ -17,6 +17,15 @@ KINDS = (
     _step("database", "Database", tone="teal", outline=outlines.CYLINDER, size=96 + 80j, seen_as="process"),
     _step("subroutine", "Call", outline=outlines.BARRED_BOX, seen_as="process"),
     _step("preparation", "Counting loop", tone="orange", outline=outlines.HEXAGON, size=152 + 56j, seen_as="data"),
-    Kind("group", "Group", tone="slate", outline=outlines.FRAME, size=320 + 200j, role="free", seen_as="process"),
+    Kind(
+        "group",
+        "Group",
+        tone="slate",
+        outline=outlines.FRAME,
+        size=320 + 200j,
+        role="free",
+        seen_as="process",
+        frame=True,
+    ),
     Kind("arrow", "Arrow", "arrow", "slate", role="branch"),
 )

@@ -10,7 +10,9 @@ from recognition.ink.geometry import Points, cut, length, points_of, resample, s
 from recognition.sketrack.neighbours import SAMPLES, Indices, Samples, normalise, sample
 from recognition.training.sketrack.examples import UNKNOWN, Example
 
-OUTLINES = ("process", "data", "decision", "terminator")
+OUTLINES = ("process", "data", "decision", "terminator", "preparation", "document")
+SKIMMED = 0.65
+"""The share of flowcharts whose nodes keep only a few strokes of their writing."""
 
 
 def restyle(document: Document, rng: Generator) -> Document:
@@ -23,7 +25,7 @@ def restyle(document: Document, rng: Generator) -> Document:
     joining, breaking = rng.choice([0, 0, 0.5, 1.0]), rng.choice([0, 0, 0.04, 0.15])
     rolling = rng.choice([0, 0, 0.15, 0.6])
     for symbol in document["symbols"]:
-        if symbol["kind"] != TEXT:
+        if symbol["kind"] != TEXT and not symbol.get("dashed"):
             _lift_elsewhere(symbol, pieces, joining, breaking, rng)
         drawn = [row for row in symbol["strokes"] for _ in pieces[row]]
         if symbol["kind"] in OUTLINES and len(drawn) == 1 and rng.random() < rolling:
@@ -80,10 +82,14 @@ def vary(example: Example, kinds: list[str], rng: Generator) -> Example:
     if rng.random() < 0.6:
         example = _reverse(example, ~writing & (rng.random(len(example)) < rng.choice([0.15, 0.3, 0.5, 0.5])))
     order = _part(group, writing, _reorder(group, writing, rng), rng)
+    if example.domain == "flowchart" and rng.random() < SKIMMED:
+        order = _skimmed(example, order, rng)
     # Part of a final state is a state, and part of a NAND an AND, so an unfinished symbol's kind is not taught.
     unfinished = (np.bincount(group[order], minlength=group.max() + 1) < np.bincount(group))[group]
     keeps_kind = writing | (example.kind == kinds.index(OTHER)) | (example.target != UNKNOWN)
-    return replace(example, kind=np.where(unfinished & ~keeps_kind, UNKNOWN, example.kind)).rows(order)
+    kind = np.where(unfinished & ~keeps_kind, UNKNOWN, example.kind)
+    heads, dashed = (np.where(unfinished, UNKNOWN, style) for style in (example.heads, example.dashed))
+    return replace(example, kind=kind, heads=heads, dashed=dashed).rows(order)
 
 
 def _distort(samples: Samples, group: Indices, writing: np.ndarray, domain: str, rng: Generator) -> Samples:
@@ -161,6 +167,14 @@ def _part(group: Indices, writing: np.ndarray, order: Indices, rng: Generator) -
     if rng.random() < 0.25 and len(kept):
         kept = _just_begun(group, kept, rng)
     return kept if len(kept) else order
+
+
+def _skimmed(example: Example, order: Indices, rng: Generator) -> Indices:
+    """Without most of the writing in nodes, but for each label's first strokes. Letters are many, and teach little."""
+    in_node = np.isin(example.owner[order], example.symbol[(example.target == UNKNOWN) & (example.symbol >= 0)])
+    labels = example.symbol[order]
+    earlier = np.tril(labels[:, None] == labels, -1).sum(axis=1)
+    return order[~in_node | (earlier < rng.integers(1, 4)) | (rng.random(len(order)) < rng.choice([0, 0.1, 0.3]))]
 
 
 def _just_begun(group: Indices, order: Indices, rng: Generator) -> Indices:

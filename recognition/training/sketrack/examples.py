@@ -26,6 +26,8 @@ class Example:
     owner: Indices
     tail: NDArray[np.intp]  # (n, 2): 1 where the stroke's start, or end, is an arrow's tail
     split: Indices  # the sample at which the stroke passes to another symbol, or 0
+    heads: Indices  # of the stroke's arrow
+    dashed: Indices
 
     def __len__(self) -> int:
         return len(self.kind)
@@ -37,7 +39,7 @@ class Example:
 def make_example(document: Document, kinds: list[str]) -> Example:
     samples = normalise(sample([points_of(stroke) for stroke in document["strokes"]]))
     count = len(samples)
-    kind, symbol, source, target, owner = np.full((5, count), UNKNOWN)
+    kind, symbol, source, target, owner, heads, dashed = np.full((7, count), UNKNOWN)
     tail, split = np.full((count, 2), UNKNOWN), np.zeros(count, dtype=np.intp)
     symbols = document["symbols"]
     number = {s["id"]: place for place, s in enumerate(symbols)}
@@ -53,9 +55,11 @@ def make_example(document: Document, kinds: list[str]) -> Example:
                 number.get(s.get("source", ""), NOTHING),
                 number.get(s.get("target", ""), NOTHING),
             )
-            tail[rows] = _tail(
-                samples, rows, *(symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target))
-            )
+            heads[rows], dashed[rows] = s.get("heads", 1), s.get("dashed", False)
+            ends = [symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target)]
+            tail[rows] = _tail(samples, rows, *ends)
+            if s.get("heads", 1) != 1 and all(ends):
+                tail[rows] = np.maximum(tail[rows], _tail(samples, rows, *ends[::-1]))
         if "owner" in s:
             owner[rows] = number.get(s["owner"], UNKNOWN)
         elif document["domain"] != "circuit":
@@ -63,8 +67,8 @@ def make_example(document: Document, kinds: list[str]) -> Example:
     for span in (span for s in symbols for span in s.get("spans", []) if span["start"] > 0):
         row = span["stroke"]
         split[row] = np.clip(np.abs(PLACES - span["start"]).argmin(), 1, len(PLACES) - 2)
-        kind[row] = symbol[row] = source[row] = target[row] = tail[row] = UNKNOWN
-    return Example(document["domain"], samples, kind, symbol, source, target, owner, tail, split)
+        kind[row] = symbol[row] = source[row] = target[row] = tail[row] = heads[row] = dashed[row] = UNKNOWN
+    return Example(document["domain"], samples, kind, symbol, source, target, owner, tail, split, heads, dashed)
 
 
 def _tail(samples: Samples, rows: list[int], source: list[int], target: list[int]) -> NDArray[np.intp]:

@@ -24,6 +24,7 @@ from recognition.sketrack.hypotheses import NODE, Scorer
 from recognition.sketrack.msvm import COMPONENTS, Msvm, hybrid_kernel, nearest_distance
 from recognition.sketrack.neighbours import Indices, normalise, sample
 from recognition.sketrack.opinion import consult
+from recognition.sketrack.recogniser import NO_CACHE
 from recognition.sketrack.settings import Settings
 
 TUNING_ROWS, FITTING_ROWS, KNOWN_ROWS = 700, 4000, 1500
@@ -59,7 +60,7 @@ def collect(documents: Iterable[Document], domain: Notation, encoder: Encoder, d
         used = sorted({stroke for group in groups for stroke in group})
         summaries = np.zeros((len(lines), 3))
         summaries[used] = [summarise(found) for found in detector.analyse([lines[s] for s in used])]  # type: ignore[arg-type]
-        descriptors.append(describe(groups, samples, summaries, opinion))
+        descriptors.append(describe(groups, samples, summaries, opinion, NO_CACHE))
         classes += [(*domain.nodes, truth.get(group)).index(truth.get(group)) for group in groups]
         drawings += [document.get("id", str(number))] * len(groups)
     rows = np.concatenate(descriptors) if descriptors else np.zeros((0, 0))

@@ -28,7 +28,7 @@ def report(candidates: dict[str, Candidates]) -> str:
 
 
 def _rows(name: str, data: Candidates) -> Iterator[tuple[str | int | float, ...]]:
-    count = len(DOMAINS[name].nodes) + 1
+    count = len(DOMAINS[name].learnt.nodes) + 1
     mean, projection = reduction(data.descriptors)
     fitness = tuning_fitness(data, count, mean, projection)
 

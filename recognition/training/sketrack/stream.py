@@ -35,7 +35,7 @@ def collate(examples: Sequence[Example], domains: Sequence[str]) -> Batch:
     """Symbol numbers repeat from drawing to drawing, which is safe since neighbours never do."""
     counts = [len(example) for example in examples]
     starts = np.cumsum([0, *counts])
-    names = ("samples", "kind", "symbol", "source", "target", "owner", "tail", "split")
+    names = ("samples", "kind", "symbol", "source", "target", "owner", "tail", "split", "heads", "dashed")
     arrays = {name: np.concatenate([getattr(example, name) for example in examples]) for name in names}
     arrays["listed"] = np.concatenate(
         [shortlist(e.samples) + start for e, start in zip(examples, starts, strict=False)]

@@ -9,6 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 from torch.nn import functional as F
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader
 
 from recognition.ink.document import OTHER, TEXT
@@ -18,6 +19,9 @@ from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 from recognition.training.sketrack.examples import UNKNOWN
 from recognition.training.sketrack.stream import Batch, Source, Stream
+
+AVERAGING = 0.995
+"""The share of a checkpoint's running average that each step keeps."""
 
 Progress = Callable[[float, dict[str, float]], None]
 """Gets the share done and the latest losses. It may raise to cancel."""
@@ -55,7 +59,11 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
     known = graph.real & (theirs >= 0) & (symbol >= 0)[:, None]
     same = theirs == symbol[:, None]
     arrow = (target != UNKNOWN)[:, None]
-    truth = [same, theirs == batch["source"][:, None], theirs == target[:, None], theirs == batch["owner"][:, None]]
+    starts, ends = theirs == batch["source"][:, None], theirs == target[:, None]
+    # A line with no head or two has no direction, so each of its nodes is both source and target.
+    heads = batch["heads"]
+    either = (starts | ends) & ((heads == 0) | (heads == 2))[:, None] & (batch["source"] >= 0)[:, None]
+    truth = [same, starts | either, ends | either, theirs == batch["owner"][:, None]]
     truth.append(~same & (target[near] == target[:, None]) & (target >= 0)[:, None])
     asked = [
         known * ~(other[:, None] & other[near]) * torch.where(writing[:, None] & writing[near], 0.3, 1.0),
@@ -72,6 +80,8 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
     right, every = kinds.gather(1, kind.clamp(min=0)[:, None])[:, 0], (kinds * ~encoder.absent[domain]).sum(dim=1)
     kind_errors = -(1 - 10 * SMOOTHING) * right - SMOOTHING * every
     tail = F.binary_cross_entropy_with_logits(logits.tail, batch["tail"].clamp(min=0).float(), reduction="none")
+    head_errors = F.cross_entropy(logits.style[:, :3], heads.clamp(min=0), reduction="none", label_smoothing=SMOOTHING)
+    dashes = F.binary_cross_entropy_with_logits(logits.style[:, 3], (batch["dashed"] > 0).float(), reduction="none")
     return {
         "kind": _mean(kind_errors, weight * (kind >= 0)),
         "same": 3 * _mean(errors[..., 0], asked[0]),
@@ -79,6 +89,7 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
         "owner": 0.5 * _mean(errors[..., 3], asked[3]),
         "joins": 0.3 * _mean(errors[..., 4], asked[4]),
         "tail": 0.3 * _mean(tail, batch["tail"] >= 0),
+        "style": 0.4 * _mean(head_errors + dashes, heads >= 0),
         "split": F.cross_entropy(logits.split, batch["split"]),
         "domain": 0.1 * F.cross_entropy(logits.domain, domain, label_smoothing=0.02),
     }
@@ -91,7 +102,10 @@ def graph_of(batch: Batch) -> Graph:
 def train_encoder(
     encoder: Encoder, sources: Sequence[Source], schedule: Schedule, checkpoint: Path, progress: Progress
 ) -> None:
-    """Train in place, on the encoder's device, and write `checkpoint` every minute and at the end."""
+    """Train in place, on the encoder's device, and write `checkpoint` every minute and at the end.
+
+    A checkpoint on the way is an average of recent steps, which is better than the last of them.
+    """
     torch.manual_seed(schedule.seed)
     device = next(encoder.parameters()).device
     on_gpu = device.type == "cuda"
@@ -102,6 +116,7 @@ def train_encoder(
     rest = [p for p in encoder.parameters() if not any(p is matrix for matrix in matrices)]
     muon = Muon(matrices, schedule.decay)
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    recent = AveragedModel(encoder, multi_avg_fn=get_ema_multi_avg_fn(AVERAGING))
     started = saved = time.monotonic()
     encoder.train()
     for step, batch in enumerate(loader):
@@ -121,9 +136,10 @@ def train_encoder(
         torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
         muon.step(rate)
         adam.step()
+        recent.update_parameters(encoder)
         if step % (100 if on_gpu else 5) == 0:
             progress(done, {"step": step} | {name: loss.item() for name, loss in losses.items()})
         if now - saved > 60:
-            encoder.save(checkpoint)
+            recent.module.save(checkpoint)
             saved = now
     encoder.eval().save(checkpoint)

@@ -13,7 +13,17 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        topics = ("meaning", "diagrams", "strokes", "stroke-folds", "text", "kernels", "habits", "steadiness")
+        topics = (
+            "meaning",
+            "diagrams",
+            "strokes",
+            "stroke-folds",
+            "text",
+            "kernels",
+            "habits",
+            "steadiness",
+            "calibration",
+        )
         parser.add_argument("topic", nargs="?", choices=topics, help="default: meaning, then diagrams")
         parser.add_argument("--data", type=Path, nargs="+", metavar="FILE", help="default: the corpus's test files")
         parser.add_argument("--model", type=Path, metavar="FOLDER", help="default: the shipped model")
