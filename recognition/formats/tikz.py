@@ -3,6 +3,7 @@
 import cmath
 import math
 
+from recognition.domains.doubt.wording import caution
 from recognition.domains.outlines import DOUBLE_CIRCLE
 from recognition.domains.tidy.parts import FONT, Edge, Label, Layout, Node
 from recognition.formats.graphs import as_set, doubtful, layout_of
@@ -17,11 +18,15 @@ _CM = 10 / FONT * 2.54 / 72.27
 """Centimetres to a layout's pixel, so that its type is LaTeX's 10 points."""
 _LARGEST = 200
 """Centimetres. TeX's arithmetic overflows on lengths of a few metres."""
+_LONGEST_LINE, _MOST_LINES = 80, 100
+"""A label is cut to these, since a circle round a longer one would overflow too."""
 _SIDES = {1: "right", -1: "left", 1j: "below", -1j: "above"}
 
 
 def write(result: Document) -> bytes:
-    return "\n".join([f"% Needs {' and '.join(_PREAMBLE)}", *_Picture(layout_of(result)).lines(), ""]).encode()
+    return "\n".join(
+        [f"% Needs {' and '.join(_PREAMBLE)}", *_caution(result), *_Picture(layout_of(result)).lines(), ""]
+    ).encode()
 
 
 def write_file(result: Document) -> bytes:
@@ -29,6 +34,7 @@ def write_file(result: Document) -> bytes:
     paper = picture.extent.size * picture.scale + (3 + 3j)
     return "\n".join(
         [
+            *_caution(result),
             r"\documentclass{article}",
             rf"\usepackage[paperwidth={paper.real:.1f}cm, paperheight={paper.imag:.1f}cm, margin=2mm]{{geometry}}",
             *_PREAMBLE,
@@ -40,6 +46,10 @@ def write_file(result: Document) -> bytes:
             "\\end{document}\n",
         ]
     ).encode()
+
+
+def _caution(result: Document) -> list[str]:
+    return [f"% {warning}"] if (warning := caution(result.get("diagrams", []))) else []
 
 
 class _Picture:
@@ -91,7 +101,7 @@ class _Picture:
         if edge.loop is not None or (edge.bend is not None and 0.1 < length(edge.points) * self.scale < 50):
             style, text = _text(edge.labels, *["swap"] * _on_the_right(edge))
             label = f" node{style} {text}" if edge.labels else ""
-            return rf"\path[->] {tail} edge{_shape(edge)}{label} {head};"
+            return rf"\path[{_line_style(edge)}] {tail} edge{_shape(edge)}{label} {head};"
         if edge.curve:
             steps = [f".. controls {self._at(b)} and {self._at(c)} .. " for _, b, c, _ in cubics(edge.curve)]
         else:
@@ -99,7 +109,7 @@ class _Picture:
         stops = [*map(self._at, (edge.curve[::3] or edge.points)[1:-1]), head]
         labels = [f" node{_text([label])[0]} at {self._at(label.centre)} {_text([label])[1]}" for label in edge.labels]
         way = " ".join(step + stop for step, stop in zip(steps, stops, strict=True))
-        return rf"\draw[->] {tail} {way};" + (rf" \path{''.join(labels)};" if labels else "")
+        return rf"\draw[{_line_style(edge)}] {tail} {way};" + (rf" \path{''.join(labels)};" if labels else "")
 
     def _ink(self, line: Polyline) -> str:
         return rf"\draw[line cap=round, line join=round] {' -- '.join(map(self._at, line if line[1:] else line * 2))};"
@@ -108,8 +118,15 @@ class _Picture:
 def _text(labels: list[Label], *options: str) -> tuple[str, str]:
     """A node's options in their brackets, and its text in braces."""
     lines = as_set(labels).split("\n") if labels else []
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["…"]
+    lines = [line if len(line) <= _LONGEST_LINE else line[: _LONGEST_LINE - 1] + "…" for line in lines]
     options += ("align=center",) * (len(lines) > 1) + ("doubtful",) * doubtful(labels)
     return f"[{', '.join(options)}]" * bool(options), "{" + r"\\".join(map(maths, lines)) + "}"
+
+
+def _line_style(edge: Edge) -> str:
+    return ("-", "->", "<->")[edge.heads] + ", dashed" * edge.dashed
 
 
 def _from_side(edge: Edge) -> str | None:

@@ -56,7 +56,7 @@ def test_an_automaton_steps_through_a_word_and_is_compared_with_an_expression(sh
     expect(panel.get_by_role("row")).to_have_text([re.compile("11.*Accepted"), re.compile("10.*Rejected")])
     panel.get_by_text("Compare with a regular expression").click()
     panel.get_by_label("Regular expression").fill("(0|11)*")
-    expect(panel.locator("details").last).to_contain_text("1001")
+    expect(panel.locator("details", has_text="Compare with a regular expression")).to_contain_text("1001")
 
     sheet.button("Close panel").click()
     expect(sheet.page.locator(".mark.lamp")).to_have_count(0)

@@ -9,7 +9,7 @@ from tests.domains import sketches
 def two_states():
     """And a third with no moves: in a complete DFA, any other reading would be too odd to ask about."""
     sketch = sketches.automaton()
-    sketch.arrow("s2", sketch.node("state", 460, 104, "q2"), [(312, 104), (428, 104)], "c")
+    sketch.arrow("s2", sketch.node("final_state", 460, 104, "q2"), [(312, 104), (428, 104)], "c")
     return sketch, {symbol["id"]: symbol for symbol in sketch.document["symbols"]}
 
 

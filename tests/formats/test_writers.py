@@ -201,6 +201,7 @@ def test_jflap_is_refused_an_unlabelled_transition_but_not_a_missing_start():
         ("{q1, q12}", r"$\{q_1,q_{12}\}$"),
         ("q_acc", "$q_{acc}$"),
         ("a,ε", r"$a,\varepsilon $"),
+        ("a→⊔,R", r"$a\to {\sqcup},R$"),
         ("even", r"$\mathrm{even}$"),
         ("中", r"$\mbox{[U+4E2D]}$"),
     ],
@@ -220,6 +221,9 @@ def test_tikz_compiles_to_one_page_whatever_the_labels(tmp_path):
     sketch = sketches.machine([(place, text, place + place % 2) for place, text in enumerate(texts)], {1})
     for place, text in enumerate(texts):
         sketch.node("state", 300 * place, 400, text)
+    sketch.node("state", 0, 700, "W" * 1000)
+    sketch.node("state", 300, 700, "中\n" * 499)
+    sketch.arrow("s0", "s2", [(30, 20), (75, 60), (120, 20)], "⊔→□,L\nε,$→⊥#")
     sketch.label("notice", 0, 200, doubtful=True)
     sketch.arrow("s0", None, [(0, 30), (40, 90), (-40, 150), (0, 190)], "loose")
     sketch.label("start", -100, -10, next(s["id"] for s in sketch.document["symbols"] if s["kind"] == "initial_arrow"))

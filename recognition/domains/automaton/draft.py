@@ -49,7 +49,7 @@ class Dialect:
     strangeness: Callable[["Draft"], float]
     """Nats against this type, from the diagram as a whole."""
     grammars: Mapping[Role, Grammar]
-    name_cost: Callable[[str], float] = lambda text: 4.0 * ("/" in text) + 1.5 * ("\n" in text)
+    name_cost: Callable[[str], float] = lambda text: 4.0 * ("/" in text or "|" in text) + 1.5 * ("\n" in text)
     """Nats against a state with this text. An output, after a slash or on a line of its own, suggests Moore."""
 
 
@@ -117,6 +117,16 @@ class Draft:
     def has_finals(self) -> bool:
         return any(state["final"] for state in self.states)
 
+    @property
+    def called(self) -> dict[str, str]:
+        """Each state's name, for a message."""
+        return {state["id"]: short(state["name"]) for state in self.states}
+
+    @property
+    def bare(self) -> list[Symbol]:
+        """The arrows with no label."""
+        return [arrow for arrow in self.arrows if arrow["id"] not in self.labels]
+
     def ways(self) -> Iterator[tuple[str, Move, str]]:
         """Each move with its source and target, and twice if its arrow runs both ways."""
         for move in self.moves:
@@ -163,7 +173,7 @@ class Draft:
             self.rewrite(lambda rule: [tuple(EMPTY if part == "e" else part for part in rule)])
 
     def problems(self) -> list[Problem]:
-        names = {state["id"]: short(state["name"]) for state in self.states}
+        names = self.called
         found = []
         for message, symbols in self.faults:
             last = symbols[-1]

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from recognition.domains.automaton import grammars
 from recognition.domains.automaton.alphabet import ANY, EMPTY, NAME, listed, unshielded
-from recognition.domains.automaton.draft import Dialect, Draft, Line, short
+from recognition.domains.automaton.draft import Dialect, Draft, Line, Move, short
 from recognition.domains.automaton.interpreting import meaning
 from recognition.domains.automaton.model import Rule
 
@@ -49,6 +49,10 @@ def _finish(draft: Draft) -> None:
 
     draft.refuse(unclear)
     expand_any(draft)
+    # Where there are choices anyway, a bare arrow most likely reads nothing. It stays a problem until the user says so.
+    reads = [(source, move.rule[0]) for source, move, _ in draft.ways()]
+    if len(set(reads)) < len(reads) or any(symbol == EMPTY for _, symbol in reads):
+        draft.moves += [Move(arrow, arrow, (EMPTY,)) for arrow in draft.bare if arrow["source"] != arrow["target"]]
 
 
 def _strangeness(draft: Draft) -> float:

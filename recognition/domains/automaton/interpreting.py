@@ -22,7 +22,9 @@ from recognition.domains.automaton.model import (
     transition_of,
 )
 from recognition.domains.automaton.noticing import Seen, best_seen, doubts_about, oddity
-from recognition.domains.automaton.structure import loose_ends, questions_about, with_strays_settled
+from recognition.domains.automaton.rings import with_rings_settled
+from recognition.domains.automaton.strays import with_strays_settled
+from recognition.domains.automaton.structure import loose_ends, questions_about
 from recognition.domains.base import Interpretation, Meaning
 from recognition.domains.graph import problem, text_of
 from recognition.ink.document import Document, Reading, Symbol
@@ -77,7 +79,8 @@ def _log_mean(weighted: list[tuple[float, float]]) -> float:
 
 
 def interpret(sketch: Document, dialect: Dialect) -> Interpretation:
-    symbols, ring_questions = with_strays_settled(sketch, dialect)
+    symbols, ring_questions = with_rings_settled(sketch)
+    symbols = with_strays_settled({**sketch, "symbols": symbols}, dialect)
     seen = best_seen({**sketch, "symbols": symbols}, lambda changed: _see(changed, dialect))
     return Interpretation(
         {"automaton": cast(dict[str, Any], seen.automaton)},

@@ -13,6 +13,7 @@ from recognition.domains.automaton.draft import Draft, short
 from recognition.domains.automaton.model import Automaton, initial_of, leaving, names_by_id, reachable
 from recognition.domains.automaton.structure import directed
 from recognition.domains.doubt.wording import answer, question
+from recognition.domains.graph import text_of
 from recognition.ink.corrections import correction
 from recognition.ink.document import TEXT, Document, Problem, Question, Reading, Symbol, stroke_ids
 
@@ -24,6 +25,8 @@ DEFECT = 1.0
 UNREACHABLE = 1.5
 """Each state that nothing leads to, up to two."""
 EXTRA_START = 1.5
+NO_FINAL = 2.0
+"""A finite automaton that accepts nothing."""
 PROBLEM = 4.0
 CLEARLY = 0.7
 """By how much a runner-up must win to be taken without a tap."""
@@ -116,6 +119,7 @@ def oddity(draft: Draft, automaton: Automaton) -> float:
         + DEFECT * min(_defects(automaton), 2)
         + UNREACHABLE * min(unreachable, 2)
         + EXTRA_START * (starts > 1)
+        + NO_FINAL * (automaton["type"] == "finite" and not draft.has_finals)
     )
 
 
@@ -222,7 +226,7 @@ def _guessed_settings(draft: Draft) -> Iterator[Question]:
             for option, chance in zip(options, chances, strict=True)
         ]
         about = next(
-            (move.label for move in draft.moves if setting["name"] in move.label["text"]), draft.moves[0].label
+            (move.label for move in draft.moves if setting["name"] in text_of(move.label)), draft.moves[0].label
         )
         yield question(draft.sketch, setting["title"], [about], answers)
 

@@ -9,8 +9,8 @@ from recognition.domains.automaton.draft import Dialect, Draft, Line, several
 from recognition.domains.automaton.interpreting import meaning
 from recognition.domains.automaton.model import BLANK
 
-TAPES = {"two-way": "Endless both ways", "one-way": "Starts at the input; the head stays at that end"}
-HALTING = {"names": "Double circles, and states named accept or reject", "circles": "Double circles only"}
+TAPES = {"two-way": "Both ways", "one-way": "To the right"}
+HALTING = {"names": "Also accept and reject, by name", "circles": "Double circles only"}
 ACCEPTANCE = {"enter": "On entering a final state", "halt": "On halting in a final state"}
 
 _MOVES = {"L": "L", "←": "L", "<": "L", "R": "R", "→": "R", ">": "R", "S": "S", "N": "S", "-": "S"}
@@ -82,7 +82,7 @@ def _finish(draft: Draft) -> None:
         "acceptance": draft.choose("acceptance", "When does it accept?", ACCEPTANCE, "enter") if goes_on else "enter",
         "alphabet": sorted(read - marks or read),
         "tape_alphabet": sorted({BLANK, *(cell for rule in rules for cell in rule[:2])}),
-        "tape": draft.choose("tape", "How far does the tape run?", TAPES, "two-way"),
+        "tape": draft.choose("tape", "Which way is the tape endless?", TAPES, "two-way"),
     }
 
 

@@ -1,171 +1,187 @@
+/** The run panel of every type of state machine. */
+
 import { counted, fill, h } from "../lib/dom.js";
-import { iconButton } from "../lib/icons.js";
-import { centre } from "../state/geometry.js";
+import { Builder, readingOf } from "./machine-building.js";
+import { Stepper } from "./machine-stepper.js";
+import { transitionTable, wordTable } from "./machine-views.js";
 import { folded, VERBATIM, verdict } from "./query.js";
 
-/** @import { Mark, RunPanel } from "../types.js" */
+/** @import { Diagram, Json, RunPanel } from "../types.js" */
 /** @import { Bench } from "./bench.js" */
 
-/** @typedef {{read: string | null, states: string[], arrows: string[]}} Step */
-/** @typedef {{accepted: boolean, message: string, steps: Step[]}} Trace */
+/** @typedef {{name: string, title: string, value: string, options: {value: string, title: string}[]}} Setting */
 
-const STEP_MS = 700;
+export const STYLES = "automaton.css";
 
-/** @param {string} word */
-const shown = (word) => h("code", {}, word || "ε");
+/** @type {Record<string, string>} */
+const TITLES = { finite: "Finite", mealy: "Mealy", moore: "Moore", pushdown: "Pushdown", turing: "Turing" };
+const NAMED_STATES = 3;
 
-/** Steps through one word, with the live states lit on the drawing. */
-class Stepper {
-  /** @type {Trace | null} */
-  #trace = null;
-  #at = 0;
-  #timer = 0;
-  #tape = h("div", { class: "tape" });
-  #where = h("p", { class: "muted small" });
-  #back = iconButton("back", "Step back", () => this.go(this.#at - 1));
-  #forward = iconButton("next", "Step forward", () => this.go(this.#at + 1));
-  #play = iconButton("play", "Play from the start", () => this.#playFrom(0));
-  #bench;
+/** @param {Diagram} diagram */
+const hasOutput = ({ type }) => type === "mealy" || type === "moore";
 
-  /** @param {Bench} bench */
-  constructor(bench) {
-    this.#bench = bench;
-  }
-
-  /** @param {Trace} trace */
-  show(trace) {
-    // The same word on a changed drawing stays at its step.
-    const word = (/** @type {Trace | null} */ each) => each?.steps.map(({ read }) => read).join();
-    const at = word(trace) === word(this.#trace) ? this.#at : trace.steps.length - 1;
-    this.#trace = trace;
-    const cells = trace.steps.map(({ read }, i) => {
-      const label = i ? `After symbol ${i}, ${read}` : "Before the first symbol";
-      return h("button", { type: "button", "aria-label": label, onclick: () => this.go(i) }, read ?? "start");
-    });
-    fill(this.#tape, ...cells);
-    this.go(at);
-    const controls = h("div", { class: "row" }, this.#back, this.#play, this.#forward, this.#where);
-    return [
-      verdict(trace.accepted ? "success" : "error", trace.accepted ? "✓ " : "✗ ", trace.message),
-      this.#tape,
-      controls,
-    ];
-  }
-
-  clear() {
-    clearTimeout(this.#timer);
-    this.#bench.light({});
-  }
-
-  /** @param {number} at */
-  go(at) {
-    clearTimeout(this.#timer);
-    const step = this.#trace?.steps[at];
-    if (!this.#trace || !step) return;
-    this.#at = at;
-    /** @type {{id: string, name: string}[]} */
-    const states = this.#bench.diagram.automaton?.states ?? [];
-    for (const [i, cell] of [...this.#tape.children].entries()) cell.ariaPressed = String(i === at);
-    this.#back.disabled = at === 0;
-    this.#forward.disabled = at === this.#trace.steps.length - 1;
-    const names = states.filter(({ id }) => step.states.includes(id)).map(({ name }) => name);
-    this.#where.textContent = names?.length ? `In ${names.join(", ")}` : "No state is live";
-    /** @type {Mark[]} */
-    const marks = step.states.flatMap((id) => {
-      const box = this.#bench.boxOf(id);
-      return box ? { key: id, type: "lamp", at: [centre(box)[0], box[3]], text: "live", tone: "on" } : [];
-    });
-    this.#bench.light({ symbols: new Set([...step.states, ...step.arrows]), marks });
-  }
-
-  /** @param {number} at */
-  #playFrom(at) {
-    this.go(at);
-    if (this.#trace?.steps[at + 1]) this.#timer = setTimeout(() => this.#playFrom(at + 1), STEP_MS);
-  }
-}
-
-/** @param {{results: {word: string, accepted: boolean, note?: string}[]}} answer */
-function wordTable({ results }) {
-  const rows = results.map(({ word, accepted, note }) => {
-    const badge = h("span", { class: `badge ${accepted ? "success" : "error"}` }, accepted ? "Accepted" : "Rejected");
-    return h(
-      "tr",
-      {},
-      h("td", {}, shown(word), note && h("div", { class: "helptext" }, note)),
-      h("td", { class: "number" }, badge),
-    );
-  });
-  return [h("table", {}, h("tbody", {}, ...rows))];
+/** @param {Diagram} diagram */
+function described({ name, type, automaton }) {
+  /** @type {string[]} */
+  const names = automaton?.states.map((/** @type {{name: string}} */ state) => state.name) ?? [];
+  return name ?? `${TITLES[type]}: ${names.slice(0, NAMED_STATES).join(", ")}${names[NAMED_STATES] ? ", …" : ""}`;
 }
 
 /** @param {Bench} bench */
 function facts(bench) {
-  const automaton = bench.diagram.automaton;
+  const { automaton, type } = bench.diagram;
   if (!automaton?.runnable) return [];
-  const { states, alphabet, deterministic, complete, choices } = automaton;
+  const { states, alphabet, deterministic, complete } = automaton;
   return [
     h(
       "div",
       { class: "row" },
-      h("span", { class: "badge" }, deterministic ? "Deterministic" : "Not deterministic"),
-      deterministic && h("span", { class: "badge plain" }, complete ? "Complete" : "Not complete"),
+      h("span", { class: "badge" }, TITLES[type]),
+      !hasOutput(bench.diagram) &&
+        h("span", { class: "badge plain" }, deterministic ? "Deterministic" : "Not deterministic"),
+      deterministic && complete !== null && h("span", { class: "badge plain" }, complete ? "Complete" : "Not complete"),
       h("span", { class: "muted small" }, `${counted(states.length, "state")} over {${alphabet.join(", ")}}`),
     ),
-    choices.length > 0 && folded("Why it is not deterministic", ...bench.problemRows(choices)),
   ];
 }
 
-/** The run panel for an automaton. @param {Bench} bench @returns {RunPanel} */
-export function createPanel(bench) {
-  const stepper = new Stepper(bench);
-  const word = h("input", { ...VERBATIM, placeholder: "ε, the empty word", oninput: () => stepping.askSoon() });
-  const words = h("textarea", {
+/** A convention on which courses differ, as it is taken now. @param {Bench} bench @param {Setting} setting */
+function convention(bench, { name, title, value, options }) {
+  const listed = options.map((each) => h("option", { value: each.value, selected: each.value === value }, each.title));
+  const select = h("select", { disabled: bench.readOnly, onchange: () => bench.set(name, select.value) }, ...listed);
+  return h("label", { class: "convention small" }, title, select);
+}
+
+/** @implements {RunPanel} */
+class MachinePanel {
+  #word = h("input", { ...VERBATIM, "aria-label": "Word", oninput: () => this.#stepping.askSoon() });
+  #words = h("textarea", {
     ...VERBATIM,
     rows: 4,
     "aria-label": "Words, one a line",
     placeholder: "One word a line",
-    oninput: () => listing.askSoon(),
+    oninput: () => this.#listing.askSoon(),
   });
-  const regex = h("input", {
+  #regex = h("input", {
     ...VERBATIM,
     "aria-label": "Regular expression",
     placeholder: "(a|b)*abb",
-    oninput: () => comparing.askSoon(),
+    oninput: () => this.#matching.askSoon(),
   });
-  const runnable = () => Boolean(bench.diagram.automaton?.runnable);
-  const stepping = bench.query({
-    request: () => (runnable() ? { word: word.value } : null),
-    show: (trace) => stepper.show(trace),
-    clear: () => stepper.clear(),
-  });
-  const listing = bench.query({
-    request: () => (runnable() && words.value.trim() ? { words: words.value } : null),
-    show: wordTable,
-  });
-  const comparing = bench.query({
-    request: () => (runnable() && regex.value.trim() ? { regex: regex.value } : null),
-    show: (answer) => [
-      verdict(answer.equivalent ? "success" : "error", answer.message),
-      h("p", { class: "muted small" }, "Read as ", h("code", {}, answer.reading)),
-    ],
-  });
-  const queries = [stepping, listing, comparing];
-  const summary = h("div", { class: "fields derived" });
-  const controls = h(
-    "fieldset",
-    { class: "fields" },
-    h("label", {}, "Word", word),
-    stepping.element,
-    folded("Test a list of words", words, listing.element),
-    folded("Compare with a regular expression", regex, comparing.element),
-  );
-  return {
-    element: h("div", { class: "fields" }, summary, controls),
-    refresh() {
-      fill(summary, ...facts(bench));
-      controls.disabled = !runnable();
-      for (const query of queries) query.ask();
-    },
-  };
+  #other = h("select", { "aria-label": "The other machine", onchange: () => this.#comparing.ask() });
+  #summary = h("div", { class: "fields derived" });
+  #choices = h("div", { class: "findings" });
+  #conventions = h("div", { class: "conventions" });
+  #controls = h("fieldset", { class: "fields" });
+  #bench;
+  #stepper;
+  #builder;
+  #stepping;
+  #listing;
+  #matching;
+  #comparing;
+  #tabling;
+  #folds;
+
+  /** @param {Bench} bench */
+  constructor(bench) {
+    this.#bench = bench;
+    this.#stepper = new Stepper(bench, () => this.#stepping.ask());
+    this.#builder = new Builder(bench);
+    this.#stepping = this.#query(
+      () => this.#word.value !== "" && this.#stepper.request(this.#word.value),
+      (trace) => this.#stepper.show(trace),
+      () => this.#stepper.clear(),
+    );
+    this.#listing = this.#query(
+      () => this.#words.value.trim() !== "" && { words: this.#words.value },
+      ({ results }) => [wordTable(results, /** @type {Json} */ (bench.diagram.automaton))],
+    );
+    this.#matching = this.#query(
+      () => !hasOutput(bench.diagram) && this.#regex.value.trim() !== "" && { regex: this.#regex.value },
+      (answer) => this.#comparison(answer),
+    );
+    this.#comparing = this.#query(
+      () => this.#other.value !== "" && { compare: this.#other.value },
+      (answer) => this.#comparison(answer),
+    );
+    this.#tabling = this.#query(() => this.#folds.table.open && { table: true }, transitionTable);
+    this.#folds = {
+      list: folded("Test a list of words", this.#words, this.#listing.element),
+      regex: folded("Compare with a regular expression", this.#regex, this.#matching.element),
+      other: folded("Compare with another machine", this.#other, this.#comparing.element),
+      table: folded("Transition table", this.#tabling.element),
+      choices: folded("Why it is not deterministic", this.#choices),
+    };
+    this.#folds.table.addEventListener("toggle", () => this.#tabling.ask());
+    const onclick = () => this.play({ word: "" });
+    const empty = h(
+      "button",
+      { type: "button", title: "Run the empty word", "aria-label": "Run the empty word", onclick },
+      "ε",
+    );
+    const entry = h("div", { class: "row entry" }, this.#word, empty);
+    fill(this.#controls, entry, this.#stepping.element, this.#conventions, ...Object.values(this.#folds));
+    this.element = h("div", { class: "fields machine" }, this.#summary, this.#controls, this.#builder.element);
+  }
+
+  /** @param {boolean} changed */
+  refresh(changed) {
+    const bench = this.#bench;
+    const { runnable, settings = [], alphabet = [], choices = [] } = bench.diagram.automaton ?? {};
+    fill(this.#summary, ...facts(bench));
+    fill(this.#conventions, ...settings.map((/** @type {Setting} */ setting) => convention(bench, setting)));
+    this.#controls.disabled = !runnable;
+    const example = [...alphabet.slice(0, 2), ...alphabet.slice(1, 2)];
+    const gap = example.some((symbol) => symbol.length > 1) ? " " : "";
+    this.#word.placeholder = `Type a word${example.length ? `, such as ${example.join(gap)}` : ""}`;
+    this.#folds.regex.hidden = hasOutput(bench.diagram);
+    fill(this.#choices, ...bench.problemRows(choices));
+    this.#folds.choices.hidden = !runnable || !choices.length;
+    this.#listOthers();
+    for (const query of [this.#stepping, this.#listing, this.#matching, this.#comparing, this.#tabling]) query.ask();
+    this.#builder.refresh(changed);
+  }
+
+  /** Shows the run of a word from its start. @param {Json} request */
+  play({ word }) {
+    if (typeof word !== "string") return;
+    this.#word.value = word || "ε";
+    this.#stepper.open(this.#word.value, "start");
+    this.#stepping.ask();
+    this.#word.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {() => object | false} request @param {import("./query.js").QueryOptions["show"]} show @param {() => void} [clear] */
+  #query(request, show, clear) {
+    const bench = this.#bench;
+    return bench.query({ request: () => (bench.diagram.automaton?.runnable && request()) || null, show, clear });
+  }
+
+  #listOthers() {
+    const { diagram, diagrams } = this.#bench;
+    const others = diagrams.filter((d) => d.automaton && d.id !== diagram.id && hasOutput(d) === hasOutput(diagram));
+    const chosen = this.#other.value;
+    const options = others.map((other) =>
+      h("option", { value: other.id, selected: other.id === chosen }, described(other)),
+    );
+    fill(this.#other, h("option", { value: "" }, "Choose a machine"), ...options);
+    this.#folds.other.hidden = !others.length;
+  }
+
+  /** @param {{equivalent: boolean | null, message: string, word?: string, reading?: string, note?: string}} answer */
+  #comparison(answer) {
+    const { equivalent, message, word } = answer;
+    return [
+      verdict(equivalent === null ? "warning" : equivalent ? "success" : "error", message),
+      readingOf(answer),
+      word !== undefined &&
+        h("button", { type: "button", onclick: () => this.play({ word }) }, "Step through that word"),
+    ];
+  }
+}
+
+/** @param {Bench} bench @returns {RunPanel} */
+export function createPanel(bench) {
+  return new MachinePanel(bench);
 }

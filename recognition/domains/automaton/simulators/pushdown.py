@@ -72,7 +72,10 @@ class _Table:
             self.origins[item] = origins
             self.waiting.append(item)
 
+    @cached_property
     def accepting(self) -> _Item | None:
+        # A table that has run out of steps stays so.
+        self.budget.spend(0)
         machine, word, acceptance = self.machine, self.word, self.machine.automaton["acceptance"]
         self._add((None, ((0, 0), 0)))
         for item in self.waiting:
@@ -107,14 +110,14 @@ class _Table:
         else:
             self._add((base, (rule.target, position)), item)
 
-    def rules_to(self, item: _Item) -> Iterator[_Rule]:
+    def rules_to(self, item: _Item, budget: Budget) -> Iterator[_Rule]:
         """Those of a run that ends at the item, from the one that sets up the stack."""
         pending = [item]
         while base := pending[-1][0]:
             pending.append(self.opened_by[base])
         begun: list[tuple[_Item, bool]] = [(each, False) for each in pending]
         while begun:
-            self.budget.spend(1)
+            budget.spend(1)
             each, expanded = begun.pop()
             if not expanded:
                 begun += [(each, True), *((origin, False) for origin in self.origins[each][::-1])]
@@ -123,6 +126,8 @@ class _Table:
 
 
 class Pushdown(Simulator):
+    _last: _Table | None = None
+
     @cached_property
     def rules(self) -> list[_Rule]:
         """The first puts the bottom marker on the stack."""
@@ -146,9 +151,15 @@ class Pushdown(Simulator):
         reading = self._by_read.get((state, word[position]), []) if position < len(word) else []
         return reading + self._by_read.get((state, EMPTY), [])
 
+    def _table(self, word: Word, budget: Budget) -> _Table:
+        """A word's trace is asked for after its outcome, and needs the same table."""
+        if not self._last or self._last.word is not word:
+            self._last = _Table(self, word, budget)
+        return self._last
+
     def outcome(self, word: Word, budget: Budget) -> Outcome:
-        table = _Table(self, word, budget)
-        if table.accepting():
+        table = self._table(word, budget)
+        if table.accepting:
             return Outcome(True, "Accepted.")
         if (stuck := table.furthest) < len(word):
             cause = self.foreign([word[stuck]]) or f"No branch can read “{word[stuck]}” there."
@@ -162,10 +173,10 @@ class Pushdown(Simulator):
 
     def trace(self, word: Word, first: int, budget: Budget) -> Json:
         """One step a move. The first branch is an accepting path, or else one that reads as far as any."""
-        table = _Table(self, word, budget)
-        accepting = table.accepting()
+        table = self._table(word, budget)
+        accepting = table.accepting
         ends = (item for item in table.waiting[::-1] if isinstance(item[1][0], str) and item[1][1] == table.furthest)
-        path = list(table.rules_to(accepting or next(ends)))
+        path = list(table.rules_to(accepting or next(ends), budget))
         followed, steps = _Branch("", 0, ()), []
         branches: dict[_Branch, str] = {}
         for place, rule in enumerate(path[: first + WINDOW]):
