@@ -6,7 +6,7 @@ from recognition.domains.amending import amended
 from recognition.domains.base import Notation
 from recognition.domains.understanding import Understood, candidates, understand
 from recognition.ink.corrections import Corrections, setting
-from recognition.ink.document import OTHER, Correction, Document, Question, stroke_ids
+from recognition.ink.document import OTHER, Correction, Document, stroke_ids
 from recognition.ink.geometry import Points, bounds
 from recognition.model import Model
 from recognition.sketrack.constraints import constraints_of
@@ -19,7 +19,6 @@ def find_diagram(
     choices: Sequence[Notation],
     model: Model,
     placed: Collection[str] = (),
-    asked: Sequence[Question] = (),
 ) -> Understood:
     """Of at least one analysed stroke, in the likeliest notation of `choices`. Strokes in `placed` are stand-ins."""
     from recognition.sketrack.finder import find_symbols  # which loads torch
@@ -52,7 +51,7 @@ def find_diagram(
     meanings = candidates(notation, sketch)
     words = setting(sketch, "vocabulary")
     sketch["symbols"] = read_labels(sketch["symbols"], lines, notation, meanings, model.reader, model.cache, words)
-    return understand(notation, sketch, asked)
+    return understand(notation, sketch)
 
 
 def of_use(correction: Correction, notation: Notation) -> bool:

@@ -11,15 +11,17 @@ from recognition.ink.cache import Cache
 from recognition.ink.document import InkError
 
 if TYPE_CHECKING:
+    from recognition.board.survey import Surveyor
     from recognition.ctpd.detector import Detector
     from recognition.sketrack.recogniser import Recogniser
     from recognition.text.reader import Reader
 
 SHIPPED = Path(__file__).parent / "weights"
+BOARD_FILE = "board.safetensors"
 CACHE_ENTRIES = 4_000
 """A stroke takes one and a label three, so this holds the labels of the largest drawing, or of a class's."""
 DIAGRAM_STROKES = 20_000
-"""What was found in diagrams is kept for this many strokes, which is twice the largest drawing."""
+"""What was found in diagrams and notes is kept for this many strokes, which is twice the largest drawing."""
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ class Model:
     detector: "Detector"
     recogniser: "Recogniser"
     reader: "Reader"
+    surveyor: "Surveyor"
     cache: Cache = field(default_factory=lambda: Cache(CACHE_ENTRIES))
     diagrams: Cache = field(default_factory=lambda: Cache(DIAGRAM_STROKES))
 
@@ -44,10 +47,16 @@ class Model:
         """Drop all that was kept from earlier calls."""
         self.cache.clear()
         self.diagrams.clear()
+        self.surveyor.forget()
 
 
 def bundle_files(folder: Path | None = None) -> list[Path]:
     return sorted(path for path in (folder or SHIPPED).glob("*") if path.suffix in (".safetensors", ".gz"))
+
+
+def board_file(folder: Path) -> Path:
+    """The splitter's weights. A model that was promoted without any uses the shipped ones."""
+    return folder / BOARD_FILE if (folder / BOARD_FILE).exists() else SHIPPED / BOARD_FILE
 
 
 def bundle_version(folder: Path | None = None) -> str:
@@ -85,6 +94,7 @@ def load_model(
     from safetensors import SafetensorError
     from threadpoolctl import threadpool_limits
 
+    from recognition.board.survey import Surveyor
     from recognition.ctpd.detector import Detector
     from recognition.sketrack.recogniser import Recogniser
     from recognition.text.reader import Reader
@@ -97,9 +107,10 @@ def load_model(
     device = choose_device(device)
     try:
         stages = Detector.load(folder, device, networks), Recogniser.load(folder, device), Reader.load(folder, device)
+        surveyor = Surveyor.load(board_file(folder))
     except (OSError, EOFError, SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise DamagedModelError(f"The model in {folder} cannot be loaded: {error}") from error
-    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages)
+    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages, surveyor)
 
 
 @cache

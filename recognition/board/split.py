@@ -2,58 +2,114 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from recognition.board.islands import find_islands
+import numpy as np
+
+from recognition.board.clusters import join_linked, join_strays, members, unit_of
+from recognition.board.contacts import join_touching, join_unconnected
+from recognition.board.features import key_of
+from recognition.board.neighbours import Flags, Indices
+from recognition.board.opinion import CERTAIN, Opinion, consult
+from recognition.board.settings import SETTINGS
+from recognition.board.told import Told, notations_with, what_is_told
 from recognition.domains import DOMAINS
 from recognition.domains.base import Notation
 from recognition.ink.corrections import Corrections, Group
-from recognition.ink.document import Document, Question
+from recognition.ink.document import TEXT, Document
 from recognition.ink.geometry import Points
-from recognition.model import Model
+
+if TYPE_CHECKING:
+    from recognition.board.survey import Surveyor
 
 
 @dataclass(frozen=True)
 class Part:
-    """The strokes of one diagram, the notations that it may be in, and what is unsure about that."""
+    """The strokes of one diagram, and the notations that it may be in."""
 
     strokes: Group
+    label: int
+    """The stroke by which `Told.groups` knows it."""
     choices: Sequence[Notation]
-    questions: Sequence[Question] = ()
-
-
-@dataclass(frozen=True)
-class Note:
-    strokes: Group
-    writing: bool
+    chances: dict[str, float]
+    """Of each notation that neither the user nor a placed symbol rules out."""
 
 
 @dataclass(frozen=True)
 class Split:
-    """Each stroke is in one part or one note."""
+    """A stroke in none of the parts is a note."""
 
     parts: list[Part]
-    notes: list[Note]
+    keys: list[int]
+    opinion: Opinion
+    told: Told
+    domain: str | None
+
+    def united(self, parts: list[Part]) -> Part:
+        rows = np.sort(np.concatenate([part.strokes for part in parts]))
+        return _part(rows, parts[0].label, self.opinion, self.told, self.domain)
 
 
-def split(page: Document, lines: list[Points], corrections: Corrections, domain: str | None, model: Model) -> Split:
+def split(
+    page: Document, lines: list[Points], corrections: Corrections, domain: str | None, drawn: int, surveyor: "Surveyor"
+) -> Split:
     """With a `domain`, every diagram is in that notation unless the user said otherwise of it."""
-    noted = {row for row, stroke in enumerate(page["strokes"]) if stroke.get("pen", {}).get("kind", "pen") != "pen"}
-    for said in corrections.of_type("note", "diagram"):
-        noted = noted | set(said.strokes) if said.correction["type"] == "note" else noted - set(said.strokes)
-    rows = [row for row in range(len(lines)) if row not in noted]
-    local = {row: place for place, row in enumerate(rows)}
-    ties = [[local[row] for row in said.all_strokes if row in local] for said in corrections.holding]
-    islands = find_islands([lines[row] for row in rows], ties) if rows else []
-    groups = [tuple(rows[place] for place in island) for island in islands]
-    parts = [Part(group, _choices(set(group), corrections, domain)) for group in groups]
-    return Split(parts, [Note((row,), writing=False) for row in sorted(noted)])
+    told, keys = what_is_told(page, corrections, domain, drawn), [*map(key_of, lines)]
+    certain, values = np.array([*told.inside], dtype=int), np.array([*told.inside.values()], dtype=bool)
+    opinion = consult(surveyor, lines, keys, np.setdiff1d(np.arange(len(lines)), certain[~values]), drawn)
+    opinion.inside[:] += SETTINGS.declared * bool(domain)
+    opinion.inside[drawn:] = CERTAIN
+    opinion.inside[certain] = np.where(values, CERTAIN, -CERTAIN)
+    opinion.writing[[*told.kinds]] = [kind == TEXT for kind in told.kinds.values()]
+    inside = opinion.inside > SETTINGS.inside
+    for label in reversed(told.labels):
+        free = [row for row in label if row not in told.inside]
+        inside[free] = inside[list(label)].any()
+        told.groups.tie(row for row in label if inside[row])
+
+    if len(placed := np.flatnonzero(inside[drawn:]) + drawn):
+        join_touching(placed, lines, opinion.boxes, told)
+    labels = join_linked(opinion.joined, inside, ~opinion.writing, told.groups)
+    labels = _with_strays(labels, inside, drawn, opinion, told)
+    if len(placed):
+        labels = join_unconnected(labels, inside, drawn, opinion.boxes, told)
+    # Writing alone is no diagram, unless the user says so.
+    kept = ~opinion.writing | (opinion.inside >= CERTAIN)
+    groups = [rows for rows in members(labels, inside) if kept[rows].any()]
+    parts = [_part(rows, int(labels[rows[0]]), opinion, told, domain) for rows in groups]
+    return Split(parts, keys, opinion, told, domain)
 
 
-def _choices(strokes: set[int], corrections: Corrections, domain: str | None) -> list[Notation]:
-    own = [said.correction for said in corrections.of_type("diagram", "symbol") if said.strokes[0] in strokes]
-    domain = next((said["domain"] for said in reversed(own) if said.get("domain") in DOMAINS), domain)
-    if domain:
-        return [DOMAINS[domain]]
-    # A user who has called something a NAND gate has said what the diagram is.
-    kinds = {said["kind"] for said in own if said["type"] == "symbol"}
-    return [notation for notation in DOMAINS.values() if kinds <= set(notation.kinds)] or list(DOMAINS.values())
+def _with_strays(labels: Indices, inside: Flags, drawn: int, opinion: Opinion, told: Told) -> Indices:
+    """A node that is drawn before its arrow is in the diagram beside it, if it looks like that notation."""
+    groups = {int(labels[rows[0]]): rows for rows in members(labels, inside)}
+    if len(groups) < 2:
+        return labels
+
+    def reach_of(rows: Indices) -> float:
+        shapes = rows[~opinion.writing[rows]]
+        if rows[0] >= drawn or len(shapes) > SETTINGS.stray_strokes:
+            return 0
+        return SETTINGS.stray_reach * unit_of(opinion.boxes[shapes if len(shapes) else rows])
+
+    def suits(first: int, second: int) -> bool:
+        mine, theirs = opinion.chances(groups[first]), opinion.chances(groups[second])
+        alike = sum(mine[name] * theirs[name] for name in told.groups.notations(second))
+        return alike > SETTINGS.rival
+
+    return join_strays(labels, inside, opinion.boxes, told.groups, reach_of, suits)
+
+
+def _part(rows: Indices, label: int, opinion: Opinion, told: Told, domain: str | None) -> Part:
+    strokes = tuple(rows.tolist())
+    named = min((told.domains[row] for row in strokes if row in told.domains), default=(0, domain))[1]
+    allowed = frozenset([named] if named else DOMAINS)
+    # A user who has called something a NAND gate has said what the diagram is. The newest word counts most.
+    own = set(strokes) if told.kinds else set()
+    for kind in dict.fromkeys(kind for row, kind in told.kinds.items() if row in own):
+        allowed = allowed & notations_with(kind) or allowed
+    chances = {name: chance + 1e-12 for name, chance in opinion.chances(rows).items() if name in allowed}
+    chances = {name: chance / sum(chances.values()) for name, chance in chances.items()}
+    least = SETTINGS.rival if len(rows) > SETTINGS.few_strokes else 0
+    choices = [DOMAINS[name] for name, chance in chances.items() if chance >= least]
+    return Part(strokes, label, choices, chances)

@@ -1,6 +1,6 @@
 """From the symbols of one diagram to its meaning, its questions and its tidy drawing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from scipy.special import softmax
@@ -42,14 +42,13 @@ def interpret(notation: Notation, sketch: Document) -> tuple[Meaning, Interpreta
     return meaning, meaning.interpret(sketch)
 
 
-def understand(notation: Notation, sketch: Document, asked: Sequence[Question] = ()) -> Understood:
-    """`asked` are the questions that earlier stages have about the diagram as a whole."""
+def understand(notation: Notation, sketch: Document) -> Understood:
     meaning, found = interpret(notation, sketch)
     seen: Document = {**sketch, "symbols": list(sketch["symbols"] if found.symbols is None else found.symbols)}
     doubts = [*RunnersUp(notation, seen), *_other_types(notation, sketch)]
     doubts += [("own", doubt) for doubt in found.doubts]
     trials = Trials(notation, sketch, meaning, found, lambda changed: interpret(notation, changed))
-    questions = [*asked, *found.questions, *trials.questions(doubts)]
+    questions = [*found.questions, *trials.questions(doubts)]
     symbols = _marked(seen["symbols"], questions)
     shown: Document = {**sketch, "symbols": symbols, **found.meant}
     scene = coloured(notation.draw(shown), shown)

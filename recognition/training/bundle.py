@@ -2,16 +2,22 @@
 
 import math
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+import torch
 from tqdm import tqdm
 
+from recognition.board.network import BoardNetwork
 from recognition.domains import DOMAINS
 from recognition.ink.document import Document, InkError
-from recognition.model import SHIPPED, bundle_files
+from recognition.model import BOARD_FILE, SHIPPED, board_file, bundle_files
 from recognition.sketrack.recogniser import ENCODER_FILE
 from recognition.training import corpus
+from recognition.training.board.stock import STOCK, corpus_stock
+from recognition.training.board.train import train_board
+from recognition.training.board.tuning import SPLITTER, adapt_splitter
 from recognition.training.ctpd import train as ctpd
 from recognition.training.sketrack import recipe
 from recognition.training.sketrack.sources import simulated_sources
@@ -52,8 +58,8 @@ def train_stage(stage: str, job: Job) -> None:
         shutil.copyfile(path, job.out / path.name)
     with tqdm(total=100, desc=stage, bar_format="{l_bar}{bar}| {elapsed}<{remaining}{postfix}") as bar:
         if stage != "msvm":
-            {"strokes": _strokes, "diagrams": _diagrams, "text": _text}[stage](job, bar)
-    if stage != "text" and job.documents is None:
+            {"strokes": _strokes, "diagrams": _diagrams, "text": _text, "pages": _pages}[stage](job, bar)
+    if stage not in ("text", "pages") and job.documents is None:
         recipe.refit_msvms(job.out, job.device, job.seed)
 
 
@@ -97,6 +103,30 @@ def _text(job: Job, bar: tqdm) -> None:
         seed=job.seed,
         device=job.device,
         progress=lambda done, line: _show(bar, done, line),
+    )
+
+
+def _pages(job: Job, bar: tqdm) -> None:
+    torch.manual_seed(job.seed)
+    network = BoardNetwork.load(board_file(job.start)) if job.start else BoardNetwork(list(DOMAINS))
+    if network.notations != list(DOMAINS):
+        raise InkError("The notations have changed since this splitter was trained. Train it with --scratch.")
+    if job.documents is not None:
+        if job.scratch or not job.steps:
+            raise InkError("Labelled pages only adjust a trained splitter: give --steps, and leave out --scratch.")
+        recipe = replace(SPLITTER, steps=job.steps, seed=job.seed)
+        adapt_splitter(network, job.documents, recipe, lambda done, *_: _show(bar, done))
+        network.save(job.out / BOARD_FILE)
+        return
+    stock = corpus_stock(STOCK, np.random.default_rng(job.seed), lambda document: not corpus.set_aside(document))
+    train_board(
+        network.to(job.device),
+        stock,
+        job.out / BOARD_FILE,
+        lambda done, losses: _show(bar, done, f"loss {losses['inside']:.3f}"),
+        steps=job.steps,
+        seconds=job.seconds,
+        seed=job.seed,
     )
 
 

@@ -4,11 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from recognition import formats
+from recognition.board.survey import Surveyor
 from recognition.domains import DOMAINS
 from recognition.ink.document import Document, InkError
 from recognition.model import SHIPPED, load_model
 from recognition.training import corpus
+from recognition.training.board import evaluate as pages
+from recognition.training.board.pages import compose_page
+from recognition.training.board.pieces import page_pieces
+from recognition.training.board.stock import corpus_stock, make_stock
 from recognition.training.compose.hand import Simulated
 from recognition.training.compose.pool import load_pool
 from recognition.training.ctpd import evaluate as strokes
@@ -41,7 +48,7 @@ class Request:
 def run(topic: str, request: Request) -> Iterator[str]:
     """The sections of the report, each as soon as it is ready."""
     model, present = load_model(request.model, request.device), corpus.corpus_folder().is_dir()
-    if not present and topic != "habits" and (topic in ("kernels", "calibration") or not request.data):
+    if not present and topic not in ("habits", "pages") and (topic in ("kernels", "calibration") or not request.data):
         raise InkError("There is no corpus. Set SKETCHWEB_CORPUS to its folder, or name files with --data.")
     yield f"Model {model.version}"
     if topic == "kernels":
@@ -53,6 +60,8 @@ def run(topic: str, request: Request) -> Iterator[str]:
     elif topic == "stroke-folds":
         documents = [d for path in request.data or [] for d in _read(path)] or corpus.load("strokes/real-train")
         yield from Experiments(documents, seed=request.seed, device=model.device).report()
+    elif topic == "pages":
+        yield from _pages(model.surveyor, request, present)
     elif topic == "habits":
         source = load_pool(keep=corpus.set_aside) if present else Simulated("pen")
         yield habits.report(model, source, request.most or 120, request.seed)
@@ -73,6 +82,17 @@ def run(topic: str, request: Request) -> Iterator[str]:
                 yield steadiness.report(model, _labelled_diagrams(documents, path))
             else:
                 yield evaluate.report(model, _labelled_diagrams(documents, path), request.out / f"failures-{name}.png")
+
+
+def _pages(surveyor: Surveyor, request: Request, present: bool) -> Iterator[str]:
+    if request.data:
+        yield pages.report(surveyor, page_pieces([d for path in request.data for d in _read(path)]), [])
+        return
+    rng, most = np.random.default_rng(request.seed), request.most or 300
+    stock = (corpus_stock(most, rng, corpus.set_aside) if present else make_stock(most, rng)).all_drawn()
+    yield f"## {most} pages composed from {'the ink of set-aside writers' if present else 'simulated ink'}"
+    composed = [compose_page(stock, rng) for _ in range(most)]
+    yield pages.report(surveyor, composed, [stock.diagram(rng) for _ in range(1 + most // 6)])
 
 
 def _read(path: Path) -> list[Document]:

@@ -7,14 +7,15 @@ from hypothesis import strategies as st
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from recognition.domains import DOMAINS
-from recognition.ink.geometry import points_of
+from recognition.ink.cache import Cache
+from recognition.ink.geometry import at_fractions, points_of
 from recognition.sketrack import lion
 from recognition.sketrack.arrowheads import HEADLESS, follow
 from recognition.sketrack.clustering import greedy_groups, spectral_candidates, weakest_link
 from recognition.sketrack.descriptor import RASTER, raster
 from recognition.sketrack.maxsum import Hypothesis, solve
 from recognition.sketrack.msvm import Msvm, hybrid_kernel
-from recognition.sketrack.neighbours import sample, shortlist
+from recognition.sketrack.neighbours import PLACES, sample, shortlist
 from recognition.sketrack.settings import Settings
 from recognition.training.sketrack.fit_msvm import Candidates, fit_msvm
 from tests.sketrack import ink
@@ -136,3 +137,17 @@ def test_the_exact_solver_matches_brute_force(seed):
     assert sum(h.score for h in solve(options, {}, "exact")) == pytest.approx(
         max(sum(h.score for h in c) for c in covers)
     )
+
+
+def test_lines_sampled_together_are_as_each_is_alone():
+    rng = np.random.default_rng(0)
+    lines = [rng.normal(size=(count, 2)) * size for count, size in ((9, 1e9), (1, 1), (30, 1e-3), (2, 1), (5, 0))]
+    for line, samples in zip(lines, sample(lines), strict=True):
+        assert samples == pytest.approx(at_fractions(line, PLACES), abs=1e-9 * np.abs(line).max())
+
+
+def test_the_cache_drops_its_oldest_values_by_weight():
+    cache = Cache(10)
+    for key in (b"a", b"b", b"a", b"c"):
+        cache.one(key, lambda: "kept", weight=4)
+    assert cache.many([b"a", b"b", b"c"], lambda places: ["new"] * len(places)) == ["kept", "new", "kept"]

@@ -15,6 +15,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         topics = (
             "meaning",
+            "pages",
             "diagrams",
             "strokes",
             "stroke-folds",

@@ -14,7 +14,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("stage", choices=("strokes", "diagrams", "msvm", "text"))
+        parser.add_argument("stage", choices=("strokes", "diagrams", "msvm", "text", "pages"))
         parser.add_argument(
             "--out", type=Path, default=Path("runs/model"), metavar="FOLDER", help="default: runs/model"
         )

@@ -1,0 +1,1 @@
+"""Composing whole pages, and training and scoring the network that splits them."""
