@@ -1,54 +1,74 @@
-"""A circuit as one Verilog module of gate primitives."""
+"""A circuit as one Verilog module: gate primitives, and for each block the statements that its component gives."""
 
-import re
+from collections.abc import Mapping
 
-from recognition.domains.circuit.logic.evaluation import stages, upstream
-from recognition.domains.circuit.netlist import BUBBLE
-from recognition.formats.netlists import identifiers, sound_circuit_of
+from recognition.domains.circuit.components.component import Component, Signals
+from recognition.domains.circuit.components.outlines import FAMILIES
+from recognition.domains.circuit.logic.lowering import drawn_inputs, lowered
+from recognition.domains.circuit.netlist import FAMILY, INVERTING, Block, Gate
+from recognition.formats.netlists import identifiers, parts_behind_outputs, sound_circuit_of, warning_of
+from recognition.formats.reserved_words import VERILOG
 from recognition.ink.document import Document
 
 MODULE = "sketch"
-
-# The reserved words of Verilog, then those that SystemVerilog adds, since many tools read both alike.
-_RESERVED = """
-always and assign automatic begin buf bufif0 bufif1 case casex casez cell cmos config deassign default defparam design
-disable edge else end endcase endconfig endfunction endgenerate endmodule endprimitive endspecify endtable endtask
-event for force forever fork function generate genvar highz0 highz1 if ifnone incdir include initial inout input
-instance integer join large liblist library localparam macromodule medium module nand negedge nmos nor
-noshowcancelled not notif0 notif1 or output parameter pmos posedge primitive pull0 pull1 pulldown pullup
-pulsestyle_ondetect pulsestyle_onevent rcmos real realtime reg release repeat rnmos rpmos rtran rtranif0 rtranif1
-scalared showcancelled signed small specify specparam strong0 strong1 supply0 supply1 table task time tran tranif0
-tranif1 tri tri0 tri1 triand trior trireg unsigned use uwire vectored wait wand weak0 weak1 while wire wor xnor xor
-
-alias assert assume before bind bins bit bool break byte checker class clocking const constraint context continue cover
-cross dist do enum expect export extends extern final foreach global iff implies import inside int interface
-intersect let local logic longint matches modport new null package packed priority program property protected pure rand
-ref restrict return sequence shortint soft solve static string strong struct super tagged this type typedef union
-unique until var virtual void weak wildcard with within wreal
-"""
+_STARTED = "`SKETCH_STARTED"
+_PREAMBLE = [
+    "// A simulator takes a signal's first value for an edge, which would clock a flip-flop at time 0.",
+    "`ifdef SYNTHESIS",
+    f"  `define {_STARTED[1:]} 1'b1",
+    "`else",
+    f"  `define {_STARTED[1:]} ($realtime > 0)",
+    "`endif",
+    "",
+]
 
 
 def write(result: Document) -> bytes:
     """Ports are in the truth table's order. A name that Verilog would refuse is changed as little as will do."""
     circuit = sound_circuit_of(result)
     inputs, outputs = circuit["inputs"], circuit["outputs"]
-    needed = upstream([port["net"] for port in outputs], circuit["gates"])
-    gates = [gate for stage in stages(circuit["gates"]) for gate in stage if gate["output"] in needed]
+    gates, blocks = parts_behind_outputs(circuit)
+    gates += [gate for block, component in blocks if not component.verilog for gate in lowered(block)]
+    blocks = [(block, component) for block, component in blocks if component.verilog]
     port_nets = [port["net"] for port in (*inputs, *outputs)]
+    driven = [gate["output"] for gate in gates]
+    driven += [lead["net"] for block, _ in blocks for lead in block["leads"] if lead["output"]]
     has_port = set(port_nets)
-    inner = [gate["output"] for gate in gates if gate["output"] not in has_port]
+    inner = [net for net in driven if net not in has_port]
     wanted = [port["name"] for port in (*inputs, *outputs)] + [f"n{number + 1}" for number in range(len(inner))]
-    names = identifiers(wanted, set(re.findall(r"\w+", _RESERVED)))
+    bits = circuit.get("memory", [])
+    names = identifiers(wanted + [f"{bit['name']}_reg" for bit in bits], VERILOG)
+    registers = dict(zip((bit["symbol"] for bit in bits), names[len(wanted) :], strict=True))
 
     signal = {net["id"]: f"1'b{net['constant']}" for net in circuit["nets"] if "constant" in net}
     copies = []
-    for net, name in zip(port_nets + inner, names, strict=True):
+    for net, name in zip(port_nets + inner, names, strict=False):
         if signal.setdefault(net, name) != name:
-            copies.append(f"  assign {name} = {signal[net]};")
+            copies.append(f"assign {name} = {signal[net]};")
+    body = [f"wire {signal[net]};" for net in inner] + [_gate(gate, signal) for gate in gates]
+    for block, component in blocks:
+        body += ["", *_block(block, component, signal, registers.get(block["symbol"], ""), {p["net"] for p in inputs})]
     directions = ["input"] * len(inputs) + ["output"] * len(outputs)
     ports = ",\n".join(f"  {direction} wire {name}" for direction, name in zip(directions, names, strict=False))
-    lines = [f"module {MODULE} (", ports, ");", *(f"  wire {signal[net]};" for net in inner)]
-    for gate in gates:
-        terminals = ", ".join(signal[net] for net in (gate["output"], *gate["inputs"]))
-        lines.append(f"  {'not' if gate['kind'] == BUBBLE else gate['kind']} ({terminals});")
-    return "\n".join([*lines, *copies, "endmodule", ""]).encode()
+    lines = [f"// {warning}"] if (warning := warning_of(result)) else []
+    lines += _PREAMBLE * any(_STARTED in line for line in body)
+    lines += [f"module {MODULE} (", ports, ");", *(f"  {line}".rstrip() for line in body + copies), "endmodule", ""]
+    return "\n".join(lines).encode()
+
+
+def _gate(gate: Gate, signal: Mapping[str, str]) -> str:
+    primitive = FAMILIES[FAMILY[gate["kind"]]].verilog[gate["kind"] in INVERTING]
+    return f"{primitive} ({', '.join(signal[net] for net in (gate['output'], *gate['inputs']))});"
+
+
+def _block(block: Block, component: Component, signal: Mapping[str, str], register: str, inputs: set[str]) -> list[str]:
+    assert component.verilog
+    drawn, inverted = drawn_inputs(block), {lead["pin"] for lead in block["leads"] if lead["inverted"]}
+    pins = {pin: "~" * (pin in inverted) + signal[net] for pin, net in drawn.items()}
+    straight = drawn.get("clk") in inputs and "clk" not in inverted
+    form = component.verilog(Signals(pins, register, None if straight else _STARTED))
+    lines = [f"// {component.title}", *form.statements]
+    for lead in (lead for lead in block["leads"] if lead["output"]):
+        value = form.outputs[lead["pin"] or ""]
+        lines.append(f"assign {signal[lead['net']]} = {f'~({value})' if lead['inverted'] else value};")
+    return lines

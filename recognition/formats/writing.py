@@ -57,6 +57,7 @@ EXPORTS = {
         Export("tex", "TikZ in a LaTeX file", ".tex", "text/x-tex", "tikz:write_file", ("automaton",)),
         Export("verilog", "Verilog", ".v", "text/x-verilog", "verilog", ("circuit",)),
         Export("logisim", "Logisim", ".circ", "application/xml", "logisim", ("circuit",)),
+        Export("circuitikz", "circuitikz snippet", ".tikz", "text/x-tex", "circuitikz", ("circuit",)),
         Export("python", "Python", ".py", "text/x-python", "python", ("flowchart",), follows_names=True),
         Export("pseudocode", "Pseudocode", ".txt", "text/plain", "pseudocode", ("flowchart",), follows_names=True),
         Export("dxf", "DXF", ".dxf", "image/vnd.dxf", "dxf"),

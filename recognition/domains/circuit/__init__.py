@@ -9,8 +9,10 @@ from recognition.domains.circuit.components.catalogue import BLOCK, COMPONENTS, 
 from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.draw.scene import draw
 from recognition.domains.circuit.logic import running
+from recognition.domains.circuit.logic.checking import check
 from recognition.domains.circuit.meaning import interpret, same
 from recognition.domains.circuit.netlist import BUBBLE, DRAWN_GATES, PIN, WIRE
+from recognition.domains.circuit.subcircuits import link
 from recognition.domains.diagrams import run_in
 from recognition.ink.document import Document
 
@@ -29,8 +31,11 @@ NOTATION = Notation(
         *map(component_kind, COMPONENTS.values()),
         Kind(WIRE, "Wire", "wire", "slate"),
     ),
-    meanings={"logic": Meaning("logic", "Logic circuit", interpret, same=same, run=running.run, panel="circuit")},
+    meanings={
+        "logic": Meaning("logic", "Logic circuit", interpret, same=same, run=running.run, check=check, panel="circuit")
+    },
     draw=draw,
+    link=link,
     free_role="port",
     specified_by=("formula", "logic"),
 )

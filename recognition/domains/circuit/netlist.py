@@ -54,6 +54,8 @@ class Gate(TypedDict):
     """The gate that a bubble touches."""
     inner: NotRequired[bool]
     """Whether it is only a part of the block with this `symbol`."""
+    copied: NotRequired[bool]
+    """Whether it is drawn in the other circuit that the block with this `symbol` stands for."""
     pins: NotRequired[list[str]]
     """What each input of a store is for."""
 

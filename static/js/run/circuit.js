@@ -1,179 +1,199 @@
+/** The run panel for a circuit. */
+
 import { fill, h } from "../lib/dom.js";
-import { contains, distance } from "../state/geometry.js";
-import { folded, VERBATIM, verdict } from "./query.js";
+import { circuitOf, digit, lightsOf } from "./circuit-lights.js";
+import { comparisons } from "./circuit-comparing.js";
+import { minimalSums, stateTable, truthTable } from "./circuit-tables.js";
+import { Timing } from "./circuit-timing.js";
+import { verdict } from "./query.js";
 
-/** @import { Mark, RunPanel, XY } from "../types.js" */
+/** @import { Json, RunPanel } from "../types.js" */
 /** @import { Bench } from "./bench.js" */
+/** @import { Inputs, Levels, Moment } from "./circuit-lights.js" */
 
-/** @typedef {Record<string, 0 | 1 | null>} Levels */
-/** @typedef {{name: string, net: string, at: XY[], symbols: string[]}} Port */
-/**
- * @typedef {object} Circuit
- * @property {Port[]} inputs
- * @property {(Port & {formula: string | null, held: boolean, feedback: boolean})[]} outputs
- * @property {{id: string, wires: {symbol: string, path: XY[]}[]}[]} nets
- * @property {string | null} no_table Why there is no truth table, or why it lacks an output.
- */
+export { cardSection } from "./circuit-card.js";
+export const STYLES = "circuit.css";
 
-/** @param {Bench} bench */
-const circuitOf = (bench) => /** @type {Circuit} */ (bench.diagram.circuit);
+/** Between ticks while the clock plays. */
+const TICK_MS = 600;
 
-/** @param {0 | 1 | null | undefined} level */
-const digit = (level) => String(level ?? "?");
-
-/**
- * Each place where a port is written: the end of its wire, where a badge leaves the name legible, and the name's box.
- * @param {Bench} bench
- * @param {Port} port
- */
-function placesOf(bench, { net, at, symbols }) {
-  const wires = circuitOf(bench).nets.find(({ id }) => id === net)?.wires ?? [];
-  const ends = wires.flatMap(({ path }) => [path[0], path[path.length - 1]]);
-  const boxes = symbols.map((id) => bench.boxOf(id));
-  return at.map((place) => ({
-    at: ends.toSorted((a, b) => distance(a, place) - distance(b, place)).at(0) ?? place,
-    area: boxes.find((box) => box && contains(box, place)) ?? undefined,
-  }));
+/** What a circuit is, apart from where it lies. @param {Bench} bench */
+function structureOf(bench) {
+  const { inputs, outputs, gates } = circuitOf(bench);
+  const ports = [...inputs, ...outputs].map(({ name }) => name);
+  return JSON.stringify([ports, gates.map(({ kind, inputs, output }) => [kind, inputs, output])]);
 }
 
-/** The run panel for a circuit. @param {Bench} bench @returns {RunPanel} */
+/** @param {Bench} bench @returns {RunPanel} */
 export function createPanel(bench) {
-  /** @type {Map<string, 0 | 1>} */
-  const set = new Map();
-  /** The nets' last levels, which are what a latch remembers. @type {Levels | undefined} */
-  let state;
   const circuit = () => circuitOf(bench);
-  const inputs = () => Object.fromEntries(circuit().inputs.map(({ name }) => [name, set.get(name) ?? 0]));
+  /** What the user set. @type {Inputs} */
+  let set = {};
+  /** What flip-flops and latches hold, by net. It outlasts edits, and the server takes what still applies. @type {Levels} */
+  let state = {};
+  /** Why values are unknown, for as long as any is. @type {string[]} */
+  let reasons = [];
+  /** The ticks that the next request runs, from the tick of the timing diagram numbered `from`. @type {{from: number, rows: Inputs[]} | null} */
+  let ticking = null;
+  let structure = "";
+  let timer = 0;
+  let playing = false;
+
+  /** @returns {Inputs} */
+  const inputs = () =>
+    Object.fromEntries(circuit().inputs.map(({ name }) => [name, set[name] ?? circuit().idle[name] ?? 0]));
+  /** @param {Inputs} levels */
+  const withoutClock = (levels) => Object.fromEntries(Object.entries(levels).filter(([name]) => name !== circuit().clock));
 
   /** Each change must see the state that the one before it left, or a latch would miss a quick pulse. */
   let queue = Promise.resolve();
   /** @param {() => void} change */
   const simulate = (change) => {
-    queue = queue.then(() => {
+    queue = queue.then(async () => {
       change();
-      return simulation.ask();
+      showInputs();
+      await simulation.ask();
+      ticking = null;
+    });
+    return queue;
+  };
+  /** @param {Inputs} levels */
+  const choose = (levels) => simulate(() => (set = { ...set, ...levels }));
+  /** @param {string} name */
+  const flip = (name) => simulate(() => (set = { ...set, [name]: inputs()[name] ? 0 : 1 }));
+  const step = () => simulate(() => (ticking = { from: timing.length, rows: [withoutClock(inputs())] }));
+  const restart = () => {
+    state = {};
+    reasons = [];
+    set = withoutClock(set);
+    timing.clear();
+  };
+
+  /** @param {boolean} on */
+  const play = (on) => {
+    clearTimeout(timer);
+    playing = on;
+    playButton.textContent = on ? "Pause" : "Play";
+    if (on) timer = setTimeout(() => step().then(() => play(playing)), TICK_MS);
+  };
+  /** Shows the run of a witness. @param {Json} request */
+  const replay = ({ inputs: levels, ticks }) => {
+    play(false);
+    if (levels) choose(levels);
+    if (!ticks?.length) return;
+    simulate(() => {
+      restart();
+      ticking = { from: 0, rows: ticks };
     });
   };
-  /** @param {string} name */
-  const flip = (name) => simulate(() => set.set(name, set.get(name) ? 0 : 1));
 
+  const timing = new Timing({
+    now: (name) => flip(name),
+    rerun: (from, rows, before) =>
+      simulate(() => {
+        state = { ...state, ...before };
+        reasons = [];
+        ticking = { from, rows };
+      }),
+  });
+  const playButton = h("button", { type: "button", onclick: () => play(!playing) }, "Play");
+  const reset = () => {
+    play(false);
+    simulate(restart);
+  };
+  const stepButton = h("button", { type: "button", class: "primary", onclick: step }, "Step");
+  const clock = h(
+    "div",
+    { class: "chips", role: "group", "aria-label": "Clock" },
+    stepButton,
+    playButton,
+    h("button", { type: "button", onclick: reset }, "Reset"),
+  );
   const switches = h("div", { class: "chips", role: "group", "aria-label": "Inputs" });
-  const table = h("div", { class: "truth" });
+  const truth = truthTable(bench, choose);
+  const states = stateTable(bench);
+  const sums = minimalSums(bench);
+  const comparing = comparisons(bench, replay);
 
-  /** @param {Port} port @param {"switch" | "lamp"} type @param {0 | 1 | null} level @returns {Mark[]} */
-  const marksOf = (port, type, level) =>
-    placesOf(bench, port).map((place, i) => ({
-      ...place,
-      key: `${port.name} ${i}`,
-      type,
-      text: digit(level),
-      tone: level ? "on" : "off",
-      tap: type === "switch" ? () => flip(port.name) : undefined,
-    }));
-
-  /** @param {{nets: Levels, outputs: Levels, stable: boolean}} answer */
-  const light = ({ nets, outputs, stable }) => {
-    state = nets;
+  const showInputs = () => {
     const levels = inputs();
-    const high = circuit().nets.filter(({ id }) => nets[id] === 1);
-    const marks = [
-      ...circuit().inputs.flatMap((port) => marksOf(port, "switch", levels[port.name])),
-      ...circuit().outputs.flatMap((port) => marksOf(port, "lamp", outputs[port.name])),
-    ];
-    const wires = high.flatMap((net) => net.wires.map(({ path }) => path));
-    bench.light({ nets: new Set(high.map(({ id }) => id)), wires, marks });
-    for (const [i, { name }] of circuit().inputs.entries()) {
-      const button = switches.children[i];
-      button.ariaPressed = String(levels[name] === 1);
-      button.textContent = `${name} = ${levels[name]}`;
+    for (const button of switches.querySelectorAll("button")) {
+      button.setAttribute("aria-pressed", String(levels[button.name] === 1));
+      button.textContent = `${button.name} = ${levels[button.name]}`;
     }
-    const row = bench.diagram.logic?.inputs.reduce((sum, name) => 2 * sum + levels[name], 0);
-    table.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    table.querySelectorAll("tbody tr")[row ?? -1]?.setAttribute("aria-current", "true");
-    const lamps = circuit().outputs.map(({ name, formula, held, feedback }) => {
-      const meaning = formula
-        ? h("code", {}, formula)
-        : held
-          ? "held back by a problem"
-          : feedback && "depends on a feedback loop";
-      const badge = h(
-        "span",
-        { class: `badge ${outputs[name] ? "success" : "plain"}` },
-        `${name} = ${digit(outputs[name])}`,
-      );
-      return h("p", { class: "output" }, badge, h("span", { class: "muted" }, meaning));
-    });
-    return [...lamps, !stable && verdict("warning", "The circuit does not settle with these inputs.")];
+    truth.point(levels);
+  };
+
+  /** @param {Json} answer */
+  const show = (answer) => {
+    /** @type {Moment} */
+    const moment = answer.end ?? answer;
+    state = { ...state, ...moment.state };
+    if (ticking) {
+      timing.record(ticking.from, ticking.rows, answer.trace);
+      set = { ...withoutClock(set), ...ticking.rows.at(-1) };
+      showInputs();
+      // What was set ahead in the timing diagram comes into force before its tick.
+      const planned = timing.takePlanned();
+      if (planned) choose(planned);
+    }
+    const unknown = Object.values({ ...moment.memory, ...moment.outputs }).includes(null);
+    reasons = [...new Set([...(unknown ? reasons : []), ...moment.reasons])];
+    bench.light(lightsOf(bench, inputs(), flip, moment));
+    timing.show(circuit(), inputs(), moment);
+    states.point(moment.memory, inputs());
+    sums.point(inputs());
+    return [...lamps(bench, moment), ...reasons.map((reason) => verdict("warning", reason))];
   };
   const simulation = bench.query({
-    request: () => (circuit().nets.length ? { inputs: inputs(), state } : null),
-    show: light,
-    clear: () => bench.light({}),
+    request: () =>
+      !circuit().nets.length ? null : ticking ? { ticks: ticking.rows, state, trace: true } : { inputs: inputs(), state },
+    show,
+    // The switches stay, so that a tap on one never lands as ink.
+    clear: () => bench.light(lightsOf(bench, inputs(), flip)),
   });
 
-  const output = h("select", { "aria-label": "Output", onchange: () => comparing.ask() });
-  const formula = h("input", {
-    ...VERBATIM,
-    "aria-label": "Formula",
-    placeholder: "ab + c'",
-    oninput: () => comparing.askSoon(),
-  });
-  const comparing = bench.query({
-    request: () => (formula.value.trim() && output.value ? { formula: formula.value, output: output.value } : null),
-    show: (answer) => {
-      const reading = h("p", { class: "muted small" }, "Read as ", h("code", {}, answer.read_as));
-      if (answer.equal) return [verdict("success", `The formula and ${answer.output} agree on every row.`), reading];
-      /** @type {[string, 0 | 1][]} */
-      const row = Object.entries(answer.row);
-      const where = row.map(([name, level]) => `${name} = ${level}`).join(", ");
-      const onclick = () => simulate(() => row.map(([name, level]) => set.set(name, level)));
-      return [
-        verdict("error", `They differ at ${where}: the drawing gives ${answer.drawn} and the formula ${answer.typed}.`),
-        h("button", { type: "button", onclick }, "Set these inputs"),
-        reading,
-      ];
-    },
-  });
-
+  const hint = h("p", { class: "muted small" }, "Tap an input, here or on the drawing.");
   return {
     element: h(
       "div",
-      { class: "fields" },
-      h("p", { class: "muted small" }, "Tap an input, here or on the drawing."),
+      { class: "fields circuit" },
+      hint,
       switches,
+      clock,
+      timing.element,
       simulation.element,
-      table,
-      folded("Compare with a formula", h("div", { class: "equation" }, output, "=", formula), comparing.element),
+      ...[truth, states, sums, comparing].map(({ element }) => element),
     ),
-    refresh(changed) {
-      const { inputs: ports, outputs, no_table } = circuit();
-      fill(switches, ...ports.map(({ name }) => h("button", { type: "button", onclick: () => flip(name) }, name)));
-      const chosen = output.value;
-      fill(output, ...outputs.map(({ name }) => h("option", { selected: name === chosen }, name)));
-      const choose = (/** @type {[string, 0 | 1][]} */ row) =>
-        simulate(() => row.map(([name, level]) => set.set(name, level)));
-      const { logic } = bench.diagram;
-      fill(table, logic && truthTable(logic, choose), no_table && h("p", { class: "muted small" }, no_table));
-      // Nets are numbered anew when the circuit changes.
-      simulate(() => {
-        if (changed) state = undefined;
-      });
-      comparing.ask();
+    refresh() {
+      const { inputs: ports, clock: clocked, feedback } = circuit();
+      fill(switches, ...ports.map(({ name }) => h("button", { type: "button", name, onclick: () => flip(name) }, name)));
+      hint.hidden = !ports.length;
+      clock.hidden = !feedback;
+      stepButton.hidden = playButton.hidden = timing.element.hidden = !clocked;
+      const before = structure;
+      structure = structureOf(bench);
+      const changed = before !== structure;
+      for (const part of [truth, states, sums, comparing]) part.refresh();
+      simulate(() => changed && timing.clear());
     },
+    stop: () => play(false),
+    play: replay,
   };
 }
 
-/** @param {{inputs: string[], outputs: Record<string, string>}} logic @param {(row: [string, 0 | 1][]) => void} choose */
-function truthTable({ inputs, outputs }, choose) {
-  const rows = Array.from({ length: 2 ** inputs.length }, (_, row) => {
-    /** @type {[string, 0 | 1][]} */
-    const levels = inputs.map((name, i) => [name, (row >> (inputs.length - 1 - i)) & 1 ? 1 : 0]);
-    const results = Object.values(outputs).map((column) => h("td", { class: "result" }, column[row]));
-    return h("tr", { onclick: () => choose(levels) }, ...levels.map(([, level]) => h("td", {}, level)), ...results);
-  });
-  const head = [
-    ...inputs.map((name) => h("th", {}, name)),
-    ...Object.keys(outputs).map((name) => h("th", { class: "result" }, name)),
-  ];
-  return h("table", { "aria-label": "Truth table" }, h("thead", {}, h("tr", {}, ...head)), h("tbody", {}, ...rows));
+/** Each output's level and what it stands for, and then the stored bits that are no output. @param {Bench} bench @param {Moment} moment */
+function lamps(bench, { outputs, memory }) {
+  /** @param {string} name @param {0 | 1 | null} level */
+  const badge = (name, level) => h("span", { class: `badge ${level ? "success" : "plain"}` }, `${name} = ${digit(level)}`);
+  const ports = circuitOf(bench).outputs;
+  const stored = { ...memory, ...Object.fromEntries(ports.filter((p) => p.feedback && !p.held).map((p) => [p.name, outputs[p.name]])) };
+  const rows = ports
+    .filter(({ name }) => !(name in stored))
+    .map(({ name, formula, held }) => {
+      const meaning = formula ? h("code", {}, formula) : held && "held back by a problem";
+      return h("p", { class: "output" }, badge(name, outputs[name]), h("span", { class: "muted" }, meaning));
+    });
+  const bits = Object.entries(stored).map(([name, level]) => badge(name, level));
+  return [bits.length > 0 && h("p", { class: "chips stored" }, ...bits), ...rows];
 }

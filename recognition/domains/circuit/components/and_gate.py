@@ -20,5 +20,5 @@ AND = GateFamily(
     ],
     verilog=("and", "nand"),
     logisim=("AND Gate", "NAND Gate"),
-    circuitikz=("and port", "nand port"),
+    circuitikz="and port",
 )

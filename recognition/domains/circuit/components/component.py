@@ -114,6 +114,8 @@ class Component:
     """How much of its height it loses on each side towards its outputs."""
     size: complex = 80 + 96j
     tone: str = "green"
+    gate: str | None = None
+    """The plain gate that it is another way to draw."""
     swaps: tuple[tuple[tuple[str, str], ...], ...] = ()
     """Each exchange of pins on which conventions differ. Unless labels tell, the user is asked."""
 

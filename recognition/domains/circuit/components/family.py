@@ -1,14 +1,14 @@
 """What there is to know about a gate and its twin with a bubble."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from recognition.domains.circuit.components.curves import Curve
 
 
 @dataclass(frozen=True)
 class GateFamily:
-    """Its three forms in other programs are each given for the plain gate and then for the inverting one."""
+    """A pair is for the plain gate and then for the inverting one."""
 
     name: str
     kinds: tuple[str, str]
@@ -20,8 +20,9 @@ class GateFamily:
     body: list[Curve]
     verilog: tuple[str, str]
     logisim: tuple[str, str]
-    circuitikz: tuple[str, str]
+    circuitikz: str
     logisim_lengths: tuple[int, int] = (30, 40)
+    logisim_attributes: dict[str, str] = field(default_factory=dict)
     depth: float = 0.0
     """How hollow its back is."""
     gap: float = 0.0

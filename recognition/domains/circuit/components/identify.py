@@ -75,7 +75,7 @@ def identify(sighting: Sighting, sketch: Document) -> Identity:
         "kind": component.name if component else BLOCK if symbol["kind"] == MULTIPLEXER else symbol["kind"],
         "leads": [_lead(*each, component, facing) for each in zip(sighting.leads, pins, picks, strict=True)],
         "choices": [{"pin": t.name, "output": t.output} for t in component.terminals] if component else [],
-        "captions": _captions(sighting, inside),
+        "captions": [] if settled else _captions(sighting, inside, component),
         "labels": [label["id"] for label in own + _titles(sighting, inside, component)],
         "fault": _fault(sighting, best),
         "box": list(box),
@@ -130,12 +130,14 @@ def _reading_place(label: Symbol, sketch: Document) -> float:
     return centre.real + 2 * centre.imag
 
 
-def _captions(sighting: Sighting, inside: list[Symbol]) -> list[str]:
+def _captions(sighting: Sighting, inside: list[Symbol], component: Component | None) -> list[str]:
     if isinstance(chosen := sighting.symbol.get("details", {}).get("circuit"), str) and chosen:
         return [chosen]
     whole = [" ".join(label.get("text", "") for label in inside)] if len(inside) > 1 else []
     labels = inside + [label for label in sighting.captions if label not in inside]
-    return list(dict.fromkeys(whole + [text for label in labels for text, p in writing.texts(label) if p > 0.05]))
+    texts = dict.fromkeys(whole + [text for label in labels for text, p in writing.texts(label) if p > 0.05])
+    # On a known component, a single letter is a pin's name.
+    return [text for text in texts if not component or len(writing.plain(text)) > 1]
 
 
 def _titles(sighting: Sighting, inside: list[Symbol], component: Component | None) -> list[Symbol]:

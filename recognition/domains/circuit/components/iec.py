@@ -17,7 +17,9 @@ def _box(gate: str, shown: str, caption: str, fewest: int, most: int) -> Compone
     ]
     terminals = (*inputs, Terminal("Y", 1 + 0.5j, "", output=True, shown=""))
     title = f"{gate.upper() if fewest > 1 else 'Buffer'} box ({shown})"
-    return Component(f"iec_{gate}", title, terminals, caption, 3.5, behaviour, shown=shown, size=56 + 72j, tone="blue")
+    return Component(
+        f"iec_{gate}", title, terminals, caption, 3.5, behaviour, shown=shown, size=56 + 72j, tone="blue", gate=gate
+    )
 
 
 IEC_BOXES = (

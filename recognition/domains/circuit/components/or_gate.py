@@ -17,5 +17,5 @@ OR = GateFamily(
     depth=_DEPTH,
     verilog=("or", "nor"),
     logisim=("OR Gate", "NOR Gate"),
-    circuitikz=("or port", "nor port"),
+    circuitikz="or port",
 )

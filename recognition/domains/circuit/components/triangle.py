@@ -15,5 +15,5 @@ TRIANGLE = GateFamily(
     verilog=("buf", "not"),
     logisim=("Buffer", "NOT Gate"),
     logisim_lengths=(20, 30),
-    circuitikz=("buffer port", "not port"),
+    circuitikz="buffer port",
 )

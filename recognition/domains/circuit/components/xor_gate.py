@@ -17,5 +17,7 @@ XOR = GateFamily(
     verilog=("xor", "xnor"),
     logisim=("XOR Gate", "XNOR Gate"),
     logisim_lengths=(40, 50),
-    circuitikz=("xor port", "xnor port"),
+    # Unless told, Logisim's XOR means "exactly one", which differs from three inputs on.
+    logisim_attributes={"xor": "odd"},
+    circuitikz="xor port",
 )

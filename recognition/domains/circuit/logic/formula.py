@@ -32,6 +32,7 @@ _LEFT = re.compile(
     r"(?P<not>[!~¬/]|not\s)?\s*(?P<name>\w[\w ]*?)\s*(?P<primes>['’′`\u0304\u0305]*)\s*(\([\w, ]*\))?\s*:?",
     re.IGNORECASE,
 )
+_USUAL_NAME = re.compile(r"(?:c_?in|carry|sel(?:ect)?|enable|\ben\b|\bin(?=\d)|[^\W\d_])(?:_?\d+)?", re.IGNORECASE)
 _LEVELS = (("or", "nor"), ("xor", "xnor"), ("and", "nand"))
 
 
@@ -169,3 +170,19 @@ def sides(text: str) -> tuple[str, str]:
         raise InkError("Only an output's name may stand before “=”.")
     inverse = (bool(found["not"]) + len(found["primes"])) % 2
     return found["name"] + "'" * inverse, right
+
+
+def names_in(texts: list[str]) -> list[str]:
+    """The inputs of formulas that come with no circuit, in alphabetical order.
+
+    Letters side by side are multiplied, but for usual names such as Cin and x1. Where the formulas write AND out, a
+    longer word in lower case or with one capital is a name too.
+    """
+    words = [word for text in texts for word in re.findall(r"\w+|&&|\S", text)]
+    explicit = any(_MEANING.get(word.casefold()) in ("and", "nand") for word in words)
+    names: dict[str, str] = {}
+    for word in (word for word in words if word[0].isalpha() and word.casefold() not in _MEANING):
+        whole = explicit and len(word) > 3 and word[1:].islower() and not re.search("(?i)cin", word)
+        for name in [word] if whole else _USUAL_NAME.findall(word):
+            names.setdefault(name.casefold(), name)
+    return [names[key] for key in sorted(names)]

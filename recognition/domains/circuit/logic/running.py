@@ -1,9 +1,15 @@
 """Answers the questions that a user asks of a recognised circuit. docs/circuits.md has the replies."""
 
+from collections.abc import Callable
+
 from recognition.domains.base import Board, Json
 from recognition.domains.circuit.components.writing import negated, plain
+from recognition.domains.circuit.draw.placing import placed_circuit
 from recognition.domains.circuit.logic import evaluation, formula
+from recognition.domains.circuit.logic.minimal import minimal_sums
+from recognition.domains.circuit.logic.references import compare_with
 from recognition.domains.circuit.logic.simulation import Simulator, Values, require_clock
+from recognition.domains.circuit.logic.states import placed_states, state_table
 from recognition.domains.circuit.netlist import Circuit, Output, circuit_of
 from recognition.ink.document import Diagram, InkError
 
@@ -11,6 +17,9 @@ MOST_COMPARED_INPUTS = 16
 MOST_TICKS, MOST_TRACED_TICKS = 10_000, 256
 MOST_WORK = 10_000_000
 """Ticks times the cost of a wave, which is a few seconds."""
+
+
+_VIEWS: dict[str, Callable[[Circuit], Json]] = {"minimal": minimal_sums, "table": state_table, "machine": placed_states}
 
 
 def run(diagram: Diagram, request: Json, board: Board) -> Json:
@@ -21,7 +30,15 @@ def run(diagram: Diagram, request: Json, board: Board) -> Json:
         return _tick(circuit, request)
     if "inputs" in request:
         return _simulate(circuit, _levels(circuit, request["inputs"], '"inputs"'), _state(request))
-    raise InkError('Give either "inputs" or "ticks" to simulate, or a "formula" to compare with.')
+    if "compare" in request:
+        if not (other := next((each for each in board if each["id"] == request["compare"]), None)):
+            raise InkError('"compare" must be the id of a circuit or a state machine on this page.')
+        return compare_with(circuit, other)
+    if request.get("placed"):
+        return placed_circuit(diagram)
+    if asked := next((key for key in _VIEWS if request.get(key)), None):
+        return _VIEWS[asked](circuit)
+    raise InkError(f'Give either "inputs" or "ticks" to simulate, or one of formula, compare, placed, {", ".join(_VIEWS)}.')
 
 
 def _levels(circuit: Circuit, given: object, what: str) -> dict[str, int]:
