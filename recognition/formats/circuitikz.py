@@ -69,7 +69,9 @@ class _Picture:
             box = Rect.around(points)
             if figure["fill"] == "ink":
                 return rf"\node[circ] at {self._at(box.centre)} {{}};"
-            return rf"\draw[thick, fill=white] {self._at(box.centre)} circle[radius={box.size.real / 2 * self.scale:.3f}];"
+            return (
+                rf"\draw[thick, fill=white] {self._at(box.centre)} circle[radius={box.size.real / 2 * self.scale:.3f}];"
+            )
         way = " -- ".join(map(self._at, points))
         return rf"\draw[thick, fill=white] {way} -- cycle;" if figure["fill"] == "paper" else rf"\draw {way};"
 

@@ -48,7 +48,9 @@ def _gate(gate: Gate) -> _Part:
     steps = [rank - count // 2 for rank in range(count)]
     places = [(-family.logisim_lengths[inverting], GRID * (step + (count % 2 == 0 and step >= 0))) for step in steps]
     wires = [(net, [place]) for net, place in zip(gate["inputs"], places, strict=True)]
-    form = LogisimPart("Gates", family.logisim[inverting], wires, {"Y": [(0, 0)]}, attributes | family.logisim_attributes)
+    form = LogisimPart(
+        "Gates", family.logisim[inverting], wires, {"Y": [(0, 0)]}, attributes | family.logisim_attributes
+    )
     return _Part(form, {"Y": gate["output"]})
 
 
@@ -74,7 +76,7 @@ def _block(block: Block, component: Component) -> Iterator[_Part]:
 
 
 def _ordered(parts: list[_Part], sources: list[str]) -> list[tuple[int, _Part]]:
-    """Each part with its column. A part follows those that drive it, and a loop is broken at a flip-flop if it can be."""
+    """Each part with its column. A part follows its drivers, and a loop is broken at a flip-flop if it can be."""
     depths, waiting, found = dict.fromkeys(sources, 0), dict(enumerate(parts)), []
     while waiting:
         ready = [key for key, part in waiting.items() if all(net in depths for net, _ in part.form.inputs)]
@@ -137,7 +139,9 @@ class _Sheet:
         self.put(form.library, form.name, (x, y), form.attributes)
         if form.splitter:
             (dx, dy), bits = form.splitter
-            self.put("Wiring", "Splitter", (x + dx, y + dy), {"facing": "west", "fanout": str(bits), "incoming": str(bits)})
+            self.put(
+                "Wiring", "Splitter", (x + dx, y + dy), {"facing": "west", "fanout": str(bits), "incoming": str(bits)}
+            )
         for net, wire in form.inputs:
             self.tap(net, [(x + dx, y + dy) for dx, dy in wire], reads=True)
         for pin, net in part.outputs.items():
@@ -184,18 +188,20 @@ def write(result: Document) -> bytes:
 
     for port, label in zip(inputs, labels, strict=False):
         clock = port["name"] == circuit.get("clock")
-        sheet.source("Clock" if clock else "Pin", port["net"], left, {"label": label} | ({} if clock else {"tristate": "false"}))
+        sheet.source(
+            "Clock" if clock else "Pin", port["net"], left, {"label": label} | ({} if clock else {"tristate": "false"})
+        )
     for constant in constants:
         sheet.source("Constant", constant["id"], left, {"value": hex(constant["constant"])})
     rows = {net: row for depth, part in parts for net, row in sheet.part(part, depth).items()}
-    last = -GRID * 2
-    for port, label in sorted(zip(outputs, labels[len(inputs) :], strict=True), key=lambda p: rows.get(p[0]["net"], 0)):
+    taken: set[int] = set()
+    for port, label in zip(outputs, labels[len(inputs) :], strict=True):
         # A pin is two grid steps high, and a decoder's outputs are one apart.
-        if (row := rows.pop(port["net"], None)) is None or row - last < 2 * GRID:
+        if (row := rows.get(port["net"])) is None or row in taken:
             row = sheet.y = sheet.y + 3 * GRID
-        else:
-            last = row
-        sheet.put("Wiring", "Pin", (sheet.right, row), {"facing": "west", "output": "true", "label": label, "labelloc": "east"})
+        taken |= {row - GRID, row, row + GRID}
+        attributes = {"facing": "west", "output": "true", "label": label, "labelloc": "east"}
+        sheet.put("Wiring", "Pin", (sheet.right, row), attributes)
         sheet.tap(port["net"], [(sheet.right, row)])
     sheet.finish()
     if warning := warning_of(result):

@@ -48,7 +48,9 @@ def parts_behind_outputs(circuit: Circuit) -> tuple[list[Gate], list[tuple[Block
     needed = upstream([port["net"] for port in circuit["outputs"]], circuit["gates"])
     gates = [gate for stage in stages(circuit["gates"]) for gate in stage if gate["output"] in needed]
     ranks = {gate["symbol"]: rank for rank, gate in enumerate(gates) if gate.get("inner")}
-    blocks = sorted((block for block in circuit["blocks"] if block["symbol"] in ranks), key=lambda b: ranks[b["symbol"]])
+    blocks = sorted(
+        (block for block in circuit["blocks"] if block["symbol"] in ranks), key=lambda b: ranks[b["symbol"]]
+    )
     known = [(block, component) for block in blocks if (component := component_of(block))]
     return [gate for gate in gates if not gate.get("inner")], known
 

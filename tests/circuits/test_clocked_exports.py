@@ -24,7 +24,10 @@ def case(seed, ticks=TICKS):
     """A result, its inputs at each tick, and our outputs as digits."""
     rng = np.random.default_rng(seed)
     result = netlist(*random_circuit(rng, 26))
-    rows = [{name: int(rng.random() < (0.1 if name == "rst" else 0.5)) for name in ("a", "b", "c", "rst")} for _ in range(ticks)]
+    rows = [
+        {name: int(rng.random() < (0.1 if name == "rst" else 0.5)) for name in ("a", "b", "c", "rst")}
+        for _ in range(ticks)
+    ]
     return result, rows, expected(result, rows)
 
 
@@ -56,7 +59,8 @@ def in_icarus(folder, result, rows):
     )
     (folder / "sketch.v").write_bytes(verilog.write(result))
     (folder / "bench.v").write_text(
-        f"module bench; reg {first}; wire [{count - 1}:0] o; sketch tested({ports}); initial begin #1; {steps} end endmodule\n"
+        f"module bench; reg {first}; wire [{count - 1}:0] o; sketch tested({ports});\n"
+        f"initial begin #1; {steps} end endmodule\n"
     )
     built = subprocess.run(["iverilog", "-Wall", "-o", "run", "sketch.v", "bench.v"], cwd=folder, capture_output=True)
     assert (built.returncode, built.stderr) == (0, b"")
@@ -64,7 +68,7 @@ def in_icarus(folder, result, rows):
 
 
 def in_logisim(folder, cases):
-    """All on one sheet, since Java is slow to start. A counter steps through a ROM for each input, four steps a tick."""
+    """All on one sheet, since Java is slow to start. A counter steps through each input's ROM, four times a tick."""
     require(shutil.which("logisim") and shutil.which("java"), "logisim")
     project = ElementTree.fromstring(logisim.write(cases[0][0]))
     sheet, top, columns = project.find("circuit"), 300, []
@@ -78,7 +82,15 @@ def in_logisim(folder, cases):
 
     def rom(label, levels):
         nonlocal top
-        put("4", "ROM", 300, top, addrWidth="8", dataWidth="1", contents=f"addr/data: 8 1\n{' '.join(map(str, levels))}\n")
+        put(
+            "4",
+            "ROM",
+            300,
+            top,
+            addrWidth="8",
+            dataWidth="1",
+            contents=f"addr/data: 8 1\n{' '.join(map(str, levels))}\n",
+        )
         put("0", "Tunnel", 160, top, label="step", width="8")
         put("0", "Tunnel", 300, top, label=label)
         top += 100
@@ -143,7 +155,11 @@ def test_latex_sets_the_circuitikz(tmp_path):
     require(shutil.which("pdflatex"), "pdflatex")
     results = [awkward(), box(left="a, >o k", right="y, z").result(), Bench().result()]
     pictures = "\n\n".join(circuitikz.write(result).decode() for result in results)
-    (tmp_path / "c.tex").write_text(rf"\documentclass{{article}}\usepackage{{circuitikz}}\begin{{document}}{pictures}\end{{document}}")
-    done = subprocess.run(["pdflatex", "-halt-on-error", "c.tex"], cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL)
+    (tmp_path / "c.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{circuitikz}}\begin{{document}}{pictures}\end{{document}}"
+    )
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "c.tex"], cwd=tmp_path, capture_output=True, stdin=subprocess.DEVNULL
+    )
     assert done.returncode == 0, done.stdout[-600:]
     assert pictures.count(" port, ") == 6

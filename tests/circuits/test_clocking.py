@@ -23,7 +23,9 @@ def test_ticks_give_the_outputs_after_each_rising_edge_and_nothing_else():
 
 
 def test_a_ripple_counter_that_resets_itself_counts_to_five():
-    parts = {f"f{k}": ("t_flip_flop", {"T": "1", "~clk": f"f{k - 1}.Q" if k else "clk", "~reset": "six"}) for k in range(3)}
+    parts = {
+        f"f{k}": ("t_flip_flop", {"T": "1", "~clk": f"f{k - 1}.Q" if k else "clk", "~reset": "six"}) for k in range(3)
+    }
     result = netlist(["clk"], parts | {"six": ("nand", {"A": "f1.Q", "B": "f2.Q"})}, counter(3)[2])
     assert counts(run(result, {"ticks": [{}] * 8})) == [0, 1, 2, 3, 4, 5, 0, 1]
 
@@ -80,7 +82,13 @@ def test_the_clock_can_be_switched_by_hand():
 
 @pytest.mark.parametrize(
     ("request_", "words"),
-    [({"ticks": 3}, "a list"), ({"ticks": [{}] * 10_001}, "at most"), ({"ticks": [{"clk": 1}]}, "is the clock"), ({"ticks": [1]}, "0 or 1"), ({"compare": "x"}, "id of")],
+    [
+        ({"ticks": 3}, "a list"),
+        ({"ticks": [{}] * 10_001}, "at most"),
+        ({"ticks": [{"clk": 1}]}, "is the clock"),
+        ({"ticks": [1]}, "0 or 1"),
+        ({"compare": "x"}, "id of"),
+    ],
 )
 def test_a_bad_request_is_refused(request_, words):
     with pytest.raises(InkError, match=words):
@@ -120,7 +128,13 @@ def test_no_sum_of_fewer_products_exists():
 
 @pytest.mark.parametrize(
     ("text", "equal"),
-    [("S' = A xor B", False), ("S' = A xnor B", True), ("!s = AB + A'B'", True), ("C(A, B) = AB", True), ("C = A", False)],
+    [
+        ("S' = A xor B", False),
+        ("S' = A xnor B", True),
+        ("!s = AB + A'B'", True),
+        ("C(A, B) = AB", True),
+        ("C = A", False),
+    ],
 )
 def test_the_left_side_of_a_formula_is_honoured(text, equal):
     assert run(netlist(*HALF_ADDER), {"formula": text, "output": "S"})["equal"] == equal

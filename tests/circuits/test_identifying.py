@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from recognition import recognize, run
+from recognition.domains.circuit import NOTATION
 from recognition.domains.circuit.components.catalogue import COMPONENTS
 from recognition.domains.doubt.trials import with_corrections
-from recognition.domains.circuit import NOTATION
 from tests.circuits.bench import Bench, interpreted
 from tests.circuits.parts import built, placed
 
@@ -15,7 +15,7 @@ SIDES = {"left": (0, 360j, -1), "right": (240, 360j, 1), "top": (0, 240, -1j), "
 
 
 def box(caption="", kind="block", **sides):
-    """A side lists its wires by commas. Each has a name, after any of `>` (a wedge), `o` (a bubble) and `D:` (a label)."""
+    """A side lists its wires. Each has a name, after any of `>` (a wedge), `o` (a bubble) and `D:` (a label)."""
     bench, marks = Bench(), []
     for side, wires in sides.items():
         start, along, out = SIDES[side]
@@ -49,27 +49,39 @@ def read(result):
 @pytest.mark.parametrize(
     ("drawn", "kind", "pins"),
     [
-        (dict(left="a, > k", right="y"), "d_flip_flop", "a=D k=clk y=Q"),
-        (dict(left="a", top="> k", right="y, z"), "d_flip_flop", "a=D k=clk y=Q z=Qn"),
-        (dict(left="a", bottom=">o k", right="y, o z"), "d_flip_flop", "a=D k=~clk y=Q z=Qn"),
-        (dict(left="a, > -", right="Q':y"), "d_flip_flop", "a=D y=Qn"),
-        (dict(right="D:a, > k", left="Q:y"), "d_flip_flop", "a=D k=clk y=Q"),
-        (dict(left="T:a, > k", right="Q:y"), "t_flip_flop", "a=T k=clk y=Q"),
-        (dict(left="K:a, > k, J:b", right="y"), "jk_flip_flop", "a=K b=J k=clk y=Q"),
-        (dict(left="S:a, > k, R:b", right="y"), "sr_flip_flop", "a=S b=R k=clk y=Q"),
-        (dict(left="D:a, EN:b, > k", top="o PRE:p", bottom="CLR:r", right="y"), "d_flip_flop", "a=D b=en k=clk p=~set r=reset y=Q"),
-        (dict(left="D:a, EN:b", right="Q:y"), "d_latch", "a=D b=en y=Q"),
-        (dict(caption="D latch", left="a", top="CLK", right="y"), "d_latch", "CLK=en a=D y=Q"),
-        (dict(left="R:a, S:b", right="Q:y, Q:z"), "sr_latch", "a=R b=S y=Q z=Qn"),
-        (dict(kind="multiplexer", left="a, b", bottom="s", right="y"), "multiplexer", "a=I0 b=I1 s=S0 y=Y"),
-        (dict(left="1:a, 0:b", top="s", right="y"), "multiplexer", "a=I1 b=I0 s=S0 y=Y"),
-        (dict(caption="MUX", left="a, b, c, d", bottom="S0:p, S1:q", right="y"), "multiplexer_4", "a=I0 b=I1 c=I2 d=I3 p=S0 q=S1 y=Y"),
-        (dict(caption="2:4", left="A0:a, A1:b", right="w, x, y, z"), "decoder_4", "a=A0 b=A1 w=Y0 x=Y1 y=Y2 z=Y3"),
-        (dict(caption="HA", left="a, b", right="C:y, S:z"), "half_adder", "a=A b=B y=Cout z=S"),
-        (dict(caption="+", top="a, b", right="Ci:c", left="Co:y", bottom="z"), "full_adder", "a=A b=B c=Cin y=Cout z=S"),
-        (dict(caption="=1", left="a, b", right="y"), "iec_xor", "a=A b=B y=Y"),
-        (dict(caption="≥1", left="a, b", right="o y"), "iec_or", "a=A b=B y=~Y"),
-        (dict(caption="1", left="a", right="y"), "iec_buffer", "a=A y=Y"),
+        ({"left": "a, > k", "right": "y"}, "d_flip_flop", "a=D k=clk y=Q"),
+        ({"left": "a", "top": "> k", "right": "y, z"}, "d_flip_flop", "a=D k=clk y=Q z=Qn"),
+        ({"left": "a", "bottom": ">o k", "right": "y, o z"}, "d_flip_flop", "a=D k=~clk y=Q z=Qn"),
+        ({"left": "a, > -", "right": "Q':y"}, "d_flip_flop", "a=D y=Qn"),
+        ({"right": "D:a, > k", "left": "Q:y"}, "d_flip_flop", "a=D k=clk y=Q"),
+        ({"left": "T:a, > k", "right": "Q:y"}, "t_flip_flop", "a=T k=clk y=Q"),
+        ({"left": "K:a, > k, J:b", "right": "y"}, "jk_flip_flop", "a=K b=J k=clk y=Q"),
+        ({"left": "S:a, > k, R:b", "right": "y"}, "sr_flip_flop", "a=S b=R k=clk y=Q"),
+        (
+            {"left": "D:a, EN:b, > k", "top": "o PRE:p", "bottom": "CLR:r", "right": "y"},
+            "d_flip_flop",
+            "a=D b=en k=clk p=~set r=reset y=Q",
+        ),
+        ({"left": "D:a, EN:b", "right": "Q:y"}, "d_latch", "a=D b=en y=Q"),
+        ({"caption": "D latch", "left": "a", "top": "CLK", "right": "y"}, "d_latch", "CLK=en a=D y=Q"),
+        ({"left": "R:a, S:b", "right": "Q:y, Q:z"}, "sr_latch", "a=R b=S y=Q z=Qn"),
+        ({"kind": "multiplexer", "left": "a, b", "bottom": "s", "right": "y"}, "multiplexer", "a=I0 b=I1 s=S0 y=Y"),
+        ({"left": "1:a, 0:b", "top": "s", "right": "y"}, "multiplexer", "a=I1 b=I0 s=S0 y=Y"),
+        (
+            {"caption": "MUX", "left": "a, b, c, d", "bottom": "S0:p, S1:q", "right": "y"},
+            "multiplexer_4",
+            "a=I0 b=I1 c=I2 d=I3 p=S0 q=S1 y=Y",
+        ),
+        ({"caption": "2:4", "left": "A0:a, A1:b", "right": "w, x, y, z"}, "decoder_4", "a=A0 b=A1 w=Y0 x=Y1 y=Y2 z=Y3"),
+        ({"caption": "HA", "left": "a, b", "right": "C:y, S:z"}, "half_adder", "a=A b=B y=Cout z=S"),
+        (
+            {"caption": "+", "top": "a, b", "right": "Ci:c", "left": "Co:y", "bottom": "z"},
+            "full_adder",
+            "a=A b=B c=Cin y=Cout z=S",
+        ),
+        ({"caption": "=1", "left": "a, b", "right": "y"}, "iec_xor", "a=A b=B y=Y"),
+        ({"caption": "≥1", "left": "a, b", "right": "o y"}, "iec_or", "a=A b=B y=~Y"),
+        ({"caption": "1", "left": "a", "right": "y"}, "iec_buffer", "a=A y=Y"),
     ],
 )
 def test_what_is_clear_is_read_without_a_question(drawn, kind, pins):
@@ -79,11 +91,15 @@ def test_what_is_clear_is_read_without_a_question(drawn, kind, pins):
 @pytest.mark.parametrize(
     ("drawn", "kind", "other"),
     [
-        (dict(left="a, > k, b", right="y"), "jk_flip_flop", "SR flip-flop"),
-        (dict(left="D:a, CLK:k", right="Q:y"), "d_latch", "D flip-flop"),
-        (dict(left="W:a, > k", right="y"), "d_flip_flop", "T flip-flop"),
-        (dict(kind="multiplexer", left="a, b, c, d", bottom="p, q", right="y"), "multiplexer_4", "4:1 multiplexer"),
-        (dict(caption="HA", left="a, b", right="y, z"), "half_adder", "Half adder"),
+        ({"left": "a, > k, b", "right": "y"}, "jk_flip_flop", "SR flip-flop"),
+        ({"left": "D:a, CLK:k", "right": "Q:y"}, "d_latch", "D flip-flop"),
+        ({"left": "W:a, > k", "right": "y"}, "d_flip_flop", "T flip-flop"),
+        (
+            {"kind": "multiplexer", "left": "a, b, c, d", "bottom": "p, q", "right": "y"},
+            "multiplexer_4",
+            "4:1 multiplexer",
+        ),
+        ({"caption": "HA", "left": "a, b", "right": "y, z"}, "half_adder", "Half adder"),
     ],
 )
 def test_where_conventions_differ_one_answer_settles_it(drawn, kind, other):
@@ -97,10 +113,10 @@ def test_where_conventions_differ_one_answer_settles_it(drawn, kind, other):
 @pytest.mark.parametrize(
     "drawn",
     [
-        dict(left="a, b", right="y"),
-        dict(caption="ALU", left="a, b", right="y"),
-        dict(caption="=1", left="a, b, c", right="y"),
-        dict(caption="counter", left="a, > k", right="w, x, y"),
+        {"left": "a, b", "right": "y"},
+        {"caption": "ALU", "left": "a, b", "right": "y"},
+        {"caption": "=1", "left": "a, b, c", "right": "y"},
+        {"caption": "counter", "left": "a, > k", "right": "w, x, y"},
     ],
 )
 def test_any_other_box_holds_back_what_depends_on_it(drawn):
@@ -158,34 +174,55 @@ def chained(caption, stages, at, prefix, inputs="ab"):
 
     def node(name, kind, place, size, text):
         low = at + place
-        found.append({"id": prefix + name, "kind": kind, "box": [low.real, low.imag, (low + size).real, (low + size).imag], "text": text})
+        found.append(
+            {
+                "id": prefix + name,
+                "kind": kind,
+                "box": [low.real, low.imag, (low + size).real, (low + size).imag],
+                "text": text,
+            }
+        )
 
     def wire(source, target, *path):
         way = [[(at + point).real, (at + point).imag] for point in path]
-        found.append({"id": f"{prefix}w{len(found)}", "kind": "wire", "source": prefix + source, "target": prefix + target, "path": way})
+        found.append(
+            {
+                "id": f"{prefix}w{len(found)}",
+                "kind": "wire",
+                "source": prefix + source,
+                "target": prefix + target,
+                "path": way,
+            }
+        )
 
     for k in range(stages):
         top = 260j * k
         node(f"x{k}", "block", 200 + top, 120 + 180j, caption)
-        for name, y in zip([*(f"{letter}{k}" for letter in inputs), *["cin"] * (k == 0)], (30j, 90j, 150j), strict=False):
+        for name, y in zip(
+            [*(f"{letter}{k}" for letter in inputs), *["cin"] * (k == 0)], (30j, 90j, 150j), strict=False
+        ):
             node(name, "pin", top + y - 16j, 48 + 32j, name)
             wire(name, f"x{k}", 199 + top + y)
         for name, y in zip([f"s{k}", *["cout"] * (k == stages - 1)], (45j, 135j), strict=False):
             node(name, "pin", 460 + top + y - 16j, 48 + 32j, name)
             wire(f"x{k}", name, 321 + top + y)
         if k:
-            wire(f"x{k - 1}", f"x{k}", *(top + p for p in (321 - 125j, 360 - 125j, 360 - 40j, 150 - 40j, 150 + 150j, 199 + 150j)))
+            wire(
+                f"x{k - 1}",
+                f"x{k}",
+                *(top + p for p in (321 - 125j, 360 - 125j, 360 - 40j, 150 - 40j, 150 + 150j, 199 + 150j)),
+            )
     return found
 
 
 def board(*diagrams):
     """Each is a name and its placed symbols."""
-    named = [
-        {"id": f"c{k}", "type": "setting", "strokes": [symbols[0]["id"]], "name": "name", "value": name}
-        for k, (name, symbols) in enumerate(diagrams)
-    ]
-    symbols = [symbol for _, symbols in diagrams for symbol in symbols]
-    result = recognize({"domain": "circuit", "strokes": [], "placed": symbols, "corrections": named})
+    said = []
+    for name, symbols in diagrams:
+        ids = [symbol["id"] for symbol in symbols]
+        said += [{"id": f"n{name}", "type": "setting", "strokes": ids[:1], "name": "name", "value": name}]
+        said += [{"id": f"d{name}", "type": "diagram", "strokes": ids, "domain": "circuit"}]
+    result = recognize({"strokes": [], "placed": [s for _, symbols in diagrams for s in symbols], "corrections": said})
     return result, {diagram["name"]: diagram for diagram in result["diagrams"]}
 
 

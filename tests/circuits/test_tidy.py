@@ -66,7 +66,8 @@ def shared_length(scene, gap):
     return sum(
         lines[i].intersection(lines[j].buffer(gap, cap_style="flat")).length
         for i, j in near
-        if runs[i][0] != runs[j][0] and abs(np.sin(np.angle((runs[i][2] - runs[i][1]) / (runs[j][2] - runs[j][1])))) < 0.1
+        if runs[i][0] != runs[j][0]
+        and abs(np.sin(np.angle((runs[i][2] - runs[i][1]) / (runs[j][2] - runs[j][1])))) < 0.1
     )
 
 
@@ -99,7 +100,9 @@ def test_no_two_nets_share_a_line():
 
 
 def test_wires_that_are_moved_apart_still_reach_their_gates():
-    result = built(["a", "b"], {"u": ("and", {"A": "b", "B": "a"}), "v": ("or", {"A": "b", "B": "a"})}, {"p": "u", "q": "v"})
+    result = built(
+        ["a", "b"], {"u": ("and", {"A": "b", "B": "a"}), "v": ("or", {"A": "b", "B": "a"})}, {"p": "u", "q": "v"}
+    )
     for net in result["circuit"]["nets"]:
         figures = [f for f in result["tidy"]["figures"] if f.get("net") == net["id"] and f["fill"] != "ink"]
         shapes = [shapely.LineString([(p.real, p.imag) for p in points(f) * (1 + ("Z" in f["d"]))]) for f in figures]

@@ -26,7 +26,8 @@ export function cardSection(session, part, diagram) {
   /** A pin that is taken from another wire is exchanged with it. @param {Lead} lead @param {Partial<Lead>} change */
   const pick = (lead, change) => {
     const pins = leads.flatMap((each) => {
-      const pin = each === lead ? (change.pin ?? each.pin) : change.pin && each.pin === change.pin ? lead.pin : each.pin;
+      const pin =
+        each === lead ? (change.pin ?? each.pin) : change.pin && each.pin === change.pin ? lead.pin : each.pin;
       if (!pin) return [];
       const inverted = each === lead ? (change.inverted ?? each.inverted) : each.inverted;
       return { side: each.side, along: each.along, pin, output: choices.find((c) => c.pin === pin)?.output, inverted };
@@ -52,7 +53,11 @@ export function cardSection(session, part, diagram) {
   const chosen = detailOf(session.drawing, part, "circuit");
   const circuit = h(
     "select",
-    { "aria-label": "Circuit that it stands for", disabled, onchange: () => session.perform(setDetail(session.drawing, part, "circuit", circuit.value || undefined)) },
+    {
+      "aria-label": "Circuit that it stands for",
+      disabled,
+      onchange: () => session.perform(setDetail(session.drawing, part, "circuit", circuit.value || undefined)),
+    },
     h("option", { value: "" }, chosen || !block.circuit ? "No other circuit" : "As its caption says"),
     ...others.map(({ name }) => h("option", { selected: name === chosen }, name)),
   );

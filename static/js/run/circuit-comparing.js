@@ -19,15 +19,27 @@ function offer(select, options) {
 /** @param {Bench} bench @param {(request: Json) => void} replay Shows a run on the drawing. */
 export function comparisons(bench, replay) {
   const output = h("select", { "aria-label": "Output", onchange: () => withFormula.ask() });
-  const formula = h("input", { ...VERBATIM, "aria-label": "Formula", placeholder: "ab + c'", oninput: () => withFormula.askSoon() });
+  const formula = h("input", {
+    ...VERBATIM,
+    "aria-label": "Formula",
+    placeholder: "ab + c'",
+    oninput: () => withFormula.askSoon(),
+  });
   const withFormula = bench.query({
     request: () => (formula.value.trim() && output.value ? { formula: formula.value, output: output.value } : null),
     show: (answer) => {
       // A formula may name another output than the one that was picked.
       output.value = answer.output;
-      const reading = h("p", { class: "muted small" }, "Read as ", h("code", {}, `${answer.output} = ${answer.read_as}`));
+      const reading = h(
+        "p",
+        { class: "muted small" },
+        "Read as ",
+        h("code", {}, `${answer.output} = ${answer.read_as}`),
+      );
       if (answer.equal) return [verdict("success", `The formula and ${answer.output} agree on every row.`), reading];
-      const where = Object.entries(answer.row).map(([name, level]) => `${name} = ${level}`).join(", ");
+      const where = Object.entries(answer.row)
+        .map(([name, level]) => `${name} = ${level}`)
+        .join(", ");
       return [
         verdict("error", `They differ at ${where}: the drawing gives ${answer.drawn} and the formula ${answer.typed}.`),
         h("button", { type: "button", onclick: () => replay({ inputs: answer.row }) }, "Set these inputs"),
@@ -41,10 +53,19 @@ export function comparisons(bench, replay) {
     request: () => (diagrams.open && other.value ? { compare: other.value } : null),
     show: ({ equal, message, request }) => [
       verdict(equal ? "success" : "error", message),
-      request && h("button", { type: "button", onclick: () => replay(request) }, request.ticks ? "Run this sequence" : "Set these inputs"),
+      request &&
+        h(
+          "button",
+          { type: "button", onclick: () => replay(request) },
+          request.ticks ? "Run this sequence" : "Set these inputs",
+        ),
     ],
   });
-  const formulas = folded("Compare with a formula", h("div", { class: "equation" }, output, "=", formula), withFormula.element);
+  const formulas = folded(
+    "Compare with a formula",
+    h("div", { class: "equation" }, output, "=", formula),
+    withFormula.element,
+  );
   /** @type {HTMLDetailsElement} */
   const diagrams = folded("Compare with another diagram", other, withDiagram.element);
   diagrams.addEventListener("toggle", () => withDiagram.ask());
@@ -55,7 +76,10 @@ export function comparisons(bench, replay) {
     element: h("div", { class: "fields" }, formulas, diagrams),
     refresh() {
       const outputs = circuitOf(bench).outputs.filter(({ feedback }) => !feedback);
-      offer(output, outputs.map(({ name }) => [name, name]));
+      offer(
+        output,
+        outputs.map(({ name }) => [name, name]),
+      );
       const rivals = bench.diagrams.filter(({ id, type }) => id !== bench.diagram.id && type in RIVALS);
       offer(other, rivals.map(option));
       formulas.hidden = !outputs.length;

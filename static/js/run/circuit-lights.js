@@ -29,7 +29,8 @@ import { contains, distance } from "../state/geometry.js";
 const UNCLOCKED = { blocks: [], memory: [], clock: null, idle: {} };
 
 /** @param {{diagram: Bench["diagram"]}} bench @returns {Circuit} */
-export const circuitOf = ({ diagram }) => /** @type {Circuit} */ (/** @type {unknown} */ ({ ...UNCLOCKED, ...diagram.circuit }));
+export const circuitOf = ({ diagram }) =>
+  /** @type {Circuit} */ (/** @type {unknown} */ ({ ...UNCLOCKED, ...diagram.circuit }));
 
 /** @param {0 | 1 | null | undefined} level */
 export const digit = (level) => String(level ?? "?");

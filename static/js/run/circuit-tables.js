@@ -8,7 +8,7 @@ import { folded, verdict } from "./query.js";
 /** @import { Bench } from "./bench.js" */
 /** @import { Inputs, Levels } from "./circuit-lights.js" */
 
-const GRAY = [["" ], ["0", "1"], ["00", "01", "11", "10"]];
+const GRAY = [[""], ["0", "1"], ["00", "01", "11", "10"]];
 const TONES = ["blue", "orange", "teal", "pink", "purple", "green"];
 
 /** @param {string[]} names @param {Levels} levels */
@@ -30,7 +30,11 @@ function tableOf(title, given, results, rows, choose) {
   const kind = (/** @type {number} */ column) => ({ class: column >= given.length && "result" });
   const body = rows.map((row) => {
     const key = row.slice(0, given.length);
-    return h("tr", { "data-row": key, onclick: choose && (() => choose(key)) }, ...[...row].map((level, i) => h("td", kind(i), level)));
+    return h(
+      "tr",
+      { "data-row": key, onclick: choose && (() => choose(key)) },
+      ...[...row].map((level, i) => h("td", kind(i), level)),
+    );
   });
   const head = [...given, ...results].map((name, i) => h("th", kind(i), name));
   return h("table", { "aria-label": title }, h("thead", {}, h("tr", {}, ...head)), h("tbody", {}, ...body));
@@ -103,14 +107,30 @@ export function stateTable(bench) {
   const show = ({ bits, inputs, outputs, rows, resting, reasons }) => {
     given = [...bits, ...inputs];
     const results = [...bits.map((name) => `${name}⁺`), ...outputs];
-    fill(box, tableOf("State table", given, results, rows.map((row) => row.join(""))));
+    fill(
+      box,
+      tableOf(
+        "State table",
+        given,
+        results,
+        rows.map((row) => row.join("")),
+      ),
+    );
     queueMicrotask(point);
     const held = Object.entries(resting).map(([name, level]) => `${name} = ${level}`);
     const note = held.length > 0 && h("p", { class: "muted small" }, `With ${held.join(", ")}.`);
     return [box, note, ...reasons.map((reason) => verdict("warning", reason))];
   };
   const applies = () => circuitOf(bench).memory.length > 0;
-  const { element, refresh } = section(bench, "State table", { table: true }, applies, show, h("div", { class: "chips" }, place), placing.element);
+  const { element, refresh } = section(
+    bench,
+    "State table",
+    { table: true },
+    applies,
+    show,
+    h("div", { class: "chips" }, place),
+    placing.element,
+  );
   return {
     element,
     refresh() {
@@ -196,6 +216,10 @@ function karnaugh(name, { inputs, column = "", terms = [] }) {
     "table",
     { "aria-label": `Karnaugh map of ${name}` },
     h("thead", {}, h("tr", {}, h("th", {}, corner), ...acrosses.map((code) => h("th", { scope: "col" }, code)))),
-    h("tbody", {}, ...downs.map((code, y) => h("tr", {}, h("th", { scope: "row" }, code), ...acrosses.map((_, x) => cell(y, x))))),
+    h(
+      "tbody",
+      {},
+      ...downs.map((code, y) => h("tr", {}, h("th", { scope: "row" }, code), ...acrosses.map((_, x) => cell(y, x)))),
+    ),
   );
 }

@@ -55,7 +55,10 @@ export class Timing {
     this.#redraw = () => {
       const now = { ...moment.memory, ...moment.outputs };
       const rows = [
-        this.#row(clock, [...this.#ticks.flatMap(() => [0, 1].map((level) => /** @type {Level} */ (level))), inputs[clock]]),
+        this.#row(clock, [
+          ...this.#ticks.flatMap(() => [0, 1].map((level) => /** @type {Level} */ (level))),
+          inputs[clock],
+        ]),
         ...Object.keys(inputs)
           .filter((name) => name !== clock)
           .map((name) => this.#inputRow(name, inputs[name])),
@@ -63,7 +66,10 @@ export class Timing {
           this.#row(name, [...this.#ticks.flatMap(({ low, high }) => [low[name], high[name]]), now[name]]),
         ),
       ];
-      const numbers = Array.from({ length: this.#ticks.length + AHEAD }, (_, i) => this.length - this.#ticks.length + i);
+      const numbers = Array.from(
+        { length: this.#ticks.length + AHEAD },
+        (_, i) => this.length - this.#ticks.length + i,
+      );
       const head = numbers.map((n) => h("th", { scope: "col", "aria-current": n === this.length && "step" }, n + 1));
       const table = h("table", {}, h("thead", {}, h("tr", {}, h("th"), ...head)), h("tbody", {}, ...rows));
       keepingFocus(this.element, () => fill(this.element, table));
@@ -77,13 +83,22 @@ export class Timing {
   /** @param {string} name @param {0 | 1} now */
   #inputRow(name, now) {
     const levels = this.#ticks.map(({ inputs }) => inputs[name] ?? 0);
-    for (let i = 0; i < AHEAD; i++) levels.push(i ? (this.#planned.get(this.length + i)?.[name] ?? levels.at(-1) ?? 0) : now);
+    for (let i = 0; i < AHEAD; i++)
+      levels.push(i ? (this.#planned.get(this.length + i)?.[name] ?? levels.at(-1) ?? 0) : now);
     const first = this.length - this.#ticks.length;
-    return this.#row(name, levels.flatMap((level) => [level, level]), (i, halves) => {
-      const onclick = () => this.#set(name, i, levels[i] ? 0 : 1);
-      const label = `${name} in tick ${first + i + 1}`;
-      return h("button", { type: "button", "aria-label": label, "aria-pressed": levels[i] === 1, onclick }, ...halves);
-    });
+    return this.#row(
+      name,
+      levels.flatMap((level) => [level, level]),
+      (i, halves) => {
+        const onclick = () => this.#set(name, i, levels[i] ? 0 : 1);
+        const label = `${name} in tick ${first + i + 1}`;
+        return h(
+          "button",
+          { type: "button", "aria-label": label, "aria-pressed": levels[i] === 1, onclick },
+          ...halves,
+        );
+      },
+    );
   }
 
   /** @param {string} name @param {number} column @param {0 | 1} level */
@@ -114,7 +129,10 @@ export class Timing {
     };
     const cells = Array.from({ length: this.#ticks.length + AHEAD }, (_, i) => {
       const halves = [half(2 * i), half(2 * i + 1)];
-      const spoken = levels.slice(2 * i, 2 * i + 2).map(digit).join(" then ");
+      const spoken = levels
+        .slice(2 * i, 2 * i + 2)
+        .map(digit)
+        .join(" then ");
       const wave = wrap?.(i, halves) ?? h("div", { role: "img", "aria-label": spoken || "not yet" }, ...halves);
       return h("td", { class: i >= this.#ticks.length && "ahead" }, wave);
     });

@@ -1,8 +1,8 @@
 /** The run panel for a circuit. */
 
 import { fill, h } from "../lib/dom.js";
-import { circuitOf, digit, lightsOf } from "./circuit-lights.js";
 import { comparisons } from "./circuit-comparing.js";
+import { circuitOf, digit, lightsOf } from "./circuit-lights.js";
 import { minimalSums, stateTable, truthTable } from "./circuit-tables.js";
 import { Timing } from "./circuit-timing.js";
 import { verdict } from "./query.js";
@@ -43,7 +43,8 @@ export function createPanel(bench) {
   const inputs = () =>
     Object.fromEntries(circuit().inputs.map(({ name }) => [name, set[name] ?? circuit().idle[name] ?? 0]));
   /** @param {Inputs} levels */
-  const withoutClock = (levels) => Object.fromEntries(Object.entries(levels).filter(([name]) => name !== circuit().clock));
+  const withoutClock = (levels) =>
+    Object.fromEntries(Object.entries(levels).filter(([name]) => name !== circuit().clock));
 
   /** Each change must see the state that the one before it left, or a latch would miss a quick pulse. */
   let queue = Promise.resolve();
@@ -147,7 +148,11 @@ export function createPanel(bench) {
   };
   const simulation = bench.query({
     request: () =>
-      !circuit().nets.length ? null : ticking ? { ticks: ticking.rows, state, trace: true } : { inputs: inputs(), state },
+      !circuit().nets.length
+        ? null
+        : ticking
+          ? { ticks: ticking.rows, state, trace: true }
+          : { inputs: inputs(), state },
     show,
     // The switches stay, so that a tap on one never lands as ink.
     clear: () => bench.light(lightsOf(bench, inputs(), flip)),
@@ -167,7 +172,10 @@ export function createPanel(bench) {
     ),
     refresh() {
       const { inputs: ports, clock: clocked, feedback } = circuit();
-      fill(switches, ...ports.map(({ name }) => h("button", { type: "button", name, onclick: () => flip(name) }, name)));
+      fill(
+        switches,
+        ...ports.map(({ name }) => h("button", { type: "button", name, onclick: () => flip(name) }, name)),
+      );
       hint.hidden = !ports.length;
       clock.hidden = !feedback;
       stepButton.hidden = playButton.hidden = timing.element.hidden = !clocked;
@@ -185,9 +193,13 @@ export function createPanel(bench) {
 /** Each output's level and what it stands for, and then the stored bits that are no output. @param {Bench} bench @param {Moment} moment */
 function lamps(bench, { outputs, memory }) {
   /** @param {string} name @param {0 | 1 | null} level */
-  const badge = (name, level) => h("span", { class: `badge ${level ? "success" : "plain"}` }, `${name} = ${digit(level)}`);
+  const badge = (name, level) =>
+    h("span", { class: `badge ${level ? "success" : "plain"}` }, `${name} = ${digit(level)}`);
   const ports = circuitOf(bench).outputs;
-  const stored = { ...memory, ...Object.fromEntries(ports.filter((p) => p.feedback && !p.held).map((p) => [p.name, outputs[p.name]])) };
+  const stored = {
+    ...memory,
+    ...Object.fromEntries(ports.filter((p) => p.feedback && !p.held).map((p) => [p.name, outputs[p.name]])),
+  };
   const rows = ports
     .filter(({ name }) => !(name in stored))
     .map(({ name, formula, held }) => {

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from recognition.domains.circuit.components import writing
+from recognition.domains.circuit.components.catalogue import COMPONENTS
 from recognition.domains.circuit.components.component import Component, Terminal
 from recognition.domains.circuit.components.sighting import Lead, Sighting
 from recognition.domains.circuit.netlist import Side
@@ -35,8 +36,8 @@ WEDGE, NO_WEDGE, NO_CLOCK = 5.0, 3.0, 5.0
 """For a wedge at the clock, against a clock that has none, and against a flip-flop with neither wedge nor wire."""
 LABEL_ODDS, NAME_ODDS, CAPTION_ODDS = 40, 8, 3000
 """How many times likelier the right text is on the right component: at a pin, on its wire, and as a caption."""
-WRONG_LABEL = 0.3
-"""The same for a pin's label that says something else."""
+WRONG_LABEL, UNREAD_LABEL = 0.06, 0.5
+"""The same for a label that is another pin's name, and for one that is no pin's."""
 ODD_CAPTION, SPARE_LABEL = 3.5, 2.0
 """Against a word inside that means nothing here, and for the name of a pin that has no wire."""
 NO_INPUT, NO_OUTPUT = 3.0, 2.5
@@ -44,6 +45,7 @@ AGAINST_THE_SIGNAL = 5.0
 TRAPEZIUM = 7.0
 OTHER_CONVENTION = 1.1
 FORBIDDEN = 1e4
+_ANY_PIN = "|".join({f"(?:{t.says})": None for component in COMPONENTS.values() for t in component.terminals})
 _INSTANCE = re.compile(r".{0,2}|[a-z]{1,2}\d+")
 """A caption that only tells one part from another, such as U1."""
 
@@ -158,16 +160,17 @@ class Evidence:
             return 0.0 if picked == terminal.name else FORBIDDEN
         cost = terminal.unusual
         if label and terminal.says:
-            cost -= math.log(WRONG_LABEL + LABEL_ODDS * writing.chance_of(terminal.says, label))
+            unread = UNREAD_LABEL * (1 - writing.chance_of(_ANY_PIN, label))
+            cost -= math.log(WRONG_LABEL + unread + LABEL_ODDS * writing.chance_of(terminal.says, label))
         else:
             cost -= math.log1p(NAME_ODDS * writing.chance_of(terminal.says, self.names[index]))
         if lead.wedge:
             cost += -WEDGE if terminal.edge else WEDGE
         elif terminal.edge:
             cost += NO_WEDGE + WEDGE * bool(self.sighting.wedges)
-        if terminal.output and "Qn" in component.by_name and barred(lead) != terminal.inverse:
+        if terminal.name == "Q" and barred(lead):
             # Q̄ is often drawn with no sign of its own, but Q never with one.
-            cost += WRONG_SIDE * barred(lead)
+            cost += 2 * WRONG_SIDE
         return cost + AGAINST_THE_SIGNAL * (lead.driven is terminal.output)
 
     def _guessed(self, component: Component, terminals: list[Terminal], labels: list[writing.Readings]) -> bool:

@@ -98,7 +98,10 @@ class _Placer:
     def _block(self, stamp: BoxStamp) -> None:
         block = stamp.block
         component = None if "circuit" in block else COMPONENTS.get(block["kind"])
-        kind, node = component and component_kind(component), self._add(component.name if component else BLOCK, stamp.box)
+        kind, node = (
+            component and component_kind(component),
+            self._add(component.name if component else BLOCK, stamp.box),
+        )
         if not component and block["captions"]:
             node["text"] = block["captions"][0]
         picks = []
@@ -120,7 +123,9 @@ class _Placer:
         end = min(self._ends(net), key=lambda end: abs(end - near), default=near)
         size = self.unit * complex(max(PORT_SIZE, LETTER * (len(text) + 1)), PORT_SIZE)
         away = near - end or (1 if output else -1)
-        step = np.sign(away.real) * size.real if abs(away.real) >= abs(away.imag) else 1j * np.sign(away.imag) * size.imag
+        step = (
+            np.sign(away.real) * size.real if abs(away.real) >= abs(away.imag) else 1j * np.sign(away.imag) * size.imag
+        )
         node = self._add(PIN, Rect.centred(complex(end + step / 2), size))
         node["text"] = text
         return _End(node["id"], None, end, end)
@@ -137,7 +142,9 @@ class _Placer:
             named = [at for at, joint in ends if joint and joint["to"] in ("name", "pin")] or [ends[0][0]]
             self.sources[net["id"]] = [self._port(written[net["id"]], net["id"], complex(*at), False) for at in named]
         for port in (port for port in circuit["inputs"] if port["net"] != CLOCK and port["net"] in self.lines):
-            self.sources[port["net"]] = [self._port(port["name"], port["net"], complex(*at), False) for at in port["at"]]
+            self.sources[port["net"]] = [
+                self._port(port["name"], port["net"], complex(*at), False) for at in port["at"]
+            ]
         for port in circuit["outputs"]:
             self.readers.append((port["net"], self._port(port["name"], port["net"], complex(*port["at"][0]), True)))
 
@@ -150,7 +157,9 @@ class _Placer:
         start, stop = (end.at if end.drawn is None else end.drawn for end in (source, target))
         way = _way(self.lines.get(net, []), start, stop, MEETING * self.unit)
         bends = _squared(source.at, way[1:-1], target.at)
-        wire["path"] = to_points(np.array([source.at] * (not source.pin) + bends + [target.at] * (not target.pin))).tolist()
+        wire["path"] = to_points(
+            np.array([source.at] * (not source.pin) + bends + [target.at] * (not target.pin))
+        ).tolist()
         self.placed.append(wire)
 
 

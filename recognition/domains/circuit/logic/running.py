@@ -38,7 +38,9 @@ def run(diagram: Diagram, request: Json, board: Board) -> Json:
         return placed_circuit(diagram)
     if asked := next((key for key in _VIEWS if request.get(key)), None):
         return _VIEWS[asked](circuit)
-    raise InkError(f'Give either "inputs" or "ticks" to simulate, or one of formula, compare, placed, {", ".join(_VIEWS)}.')
+    raise InkError(
+        f'Give either "inputs" or "ticks" to simulate, or one of formula, compare, placed, {", ".join(_VIEWS)}.'
+    )
 
 
 def _levels(circuit: Circuit, given: object, what: str) -> dict[str, int]:
