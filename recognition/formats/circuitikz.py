@@ -3,12 +3,13 @@
 import cmath
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from recognition.domains.circuit.components.outlines import FAMILIES
-from recognition.domains.circuit.draw.scene import draw
 from recognition.domains.circuit.draw.stamps import Stamp, stamps_of
 from recognition.domains.circuit.netlist import circuit_of
+from recognition.domains.diagrams import narrowed
 from recognition.formats.latex import maths
 from recognition.formats.netlists import warning_of
 from recognition.ink.boxes import Rect
@@ -18,7 +19,7 @@ GATE_CM = 1.1
 LARGEST_CM = 200
 """TeX's arithmetic overflows on lengths of a few metres."""
 POINTS_A_CM = 72.27 / 2.54
-BODY_CM = {"and": 0.965 + 0.784j, "or": 1.07 + 0.784j, "xor": 1.07 + 0.784j, "not": 0.679 + 0.784j}
+BODY_CM = {"and": 1.378 + 1.12j, "or": 1.528 + 1.12j, "xor": 1.528 + 1.12j, "not": 0.97 + 1.12j}
 """The length and width of each body in circuitikz's IEEE style."""
 
 
@@ -30,7 +31,7 @@ def write(result: Document) -> bytes:
 
 class _Picture:
     def __init__(self, result: Document) -> None:
-        self.circuit, self.scene = circuit_of(result), draw(result)
+        self.circuit, self.scene = circuit_of(result), narrowed(result, result["diagrams"][0])["tidy"]
         self.extent = Rect(*self.scene["box"])
         self.scale = min(GATE_CM / self.circuit["unit"], LARGEST_CM / (abs(self.extent.size) or 1))
 
@@ -77,6 +78,11 @@ class _Picture:
 
     def _caption(self, caption: Caption) -> str:
         size = max(caption["size"] * self.scale * POINTS_A_CM, 1)
-        text = r"\\".join(map(maths, caption["text"].split("\n")))
+        text = r"\\".join(map(_set, caption["text"].split("\n")))
         options = f"align=center, scale={min(size / 10, 1.2):.2f}"
         return rf"\node[{options}] at {self._at(complex(caption['x'], caption['y']))} {{{text}}};"
+
+
+def _set(line: str) -> str:
+    barred = re.fullmatch("([A-Za-z])[\u0304\u0305]", unicodedata.normalize("NFD", line))
+    return rf"$\overline{{{barred[1]}}}$" if barred else maths(line)

@@ -217,13 +217,11 @@ def chained(caption, stages, at, prefix, inputs="ab"):
 
 def board(*diagrams):
     """Each is a name and its placed symbols."""
-    said = []
-    for name, symbols in diagrams:
-        ids = [symbol["id"] for symbol in symbols]
-        said += [{"id": f"n{name}", "type": "setting", "strokes": ids[:1], "name": "name", "value": name}]
-        said += [{"id": f"d{name}", "type": "diagram", "strokes": ids, "domain": "circuit"}]
-    result = recognize({"strokes": [], "placed": [s for _, symbols in diagrams for s in symbols], "corrections": said})
-    return result, {diagram["name"]: diagram for diagram in result["diagrams"]}
+    alone = [
+        recognize({"domain": "circuit", "strokes": [], "placed": symbols})["diagrams"][0] for _, symbols in diagrams
+    ]
+    linked = NOTATION.link([{**diagram, "name": name} for diagram, (name, _) in zip(alone, diagrams, strict=True)])
+    return {"strokes": [], "diagrams": linked}, {diagram["name"]: diagram for diagram in linked}
 
 
 @pytest.mark.parametrize("name", ["Add one", "FA"])

@@ -5,7 +5,7 @@
 """
 
 from recognition.domains.base import Json, Kind, Meaning, Notation
-from recognition.domains.circuit.components.catalogue import BLOCK, COMPONENTS, component_kind, gate_kind
+from recognition.domains.circuit.components.catalogue import BLOCK, COMPONENTS, component_kind, gate_kind, ring
 from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.draw.scene import draw
 from recognition.domains.circuit.logic import running
@@ -25,7 +25,7 @@ NOTATION = Notation(
     title="Circuit",
     table=(
         *(_GATES[name] for name in DRAWN_GATES),
-        Kind(BUBBLE, "Bubble", tone="pink", size=12 + 12j),
+        Kind(BUBBLE, "Bubble", tone="pink", outline=ring, size=12 + 12j),
         Kind(PIN, "Port", tone="teal", size=32 + 32j, role="port"),
         Kind(BLOCK, "Block", tone="slate", size=80 + 96j),
         *map(component_kind, COMPONENTS.values()),

@@ -72,6 +72,10 @@ def gate_kind(family: GateFamily, inverting: bool) -> Kind:
     )
 
 
+def ring(size: complex) -> list[Polyline]:
+    return [[_scaled(0.5 + 0.5j + complex(np.exp(1j * angle)) / 2, size) for angle in np.linspace(0, 2 * np.pi, 17)]]
+
+
 def corners(taper: float) -> Polyline:
     """Of a box or a trapezium that faces right, in shares of its size."""
     return [0j, 1 + 1j * taper, 1 + 1j * (1 - taper), 1j]

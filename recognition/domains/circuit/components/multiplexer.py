@@ -61,7 +61,7 @@ def _multiplexer(name: str, bits: int) -> Component:
             x + 1j,
             rf"(s|sel|select){bit}{'?' * (bits == 1)}",
             (x + 0j,),
-            shown="" if bits == 1 else str(bit),
+            shown="" if bits == 1 else f"S{bit}",
         )
         for bit, x in zip(reversed(range(bits)), spread(bits), strict=True)
     ]

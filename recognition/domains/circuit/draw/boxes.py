@@ -88,7 +88,11 @@ class BoxStamp:
             terminal, outwards = self.component.by_name.get(lead["pin"] or ""), OUTWARDS[lead["side"]]
             if text := terminal and (terminal.name if terminal.shown is None else terminal.shown):
                 reach = 0.3 * len(text.replace("\u0304", "")) + 0.35 if outwards.real else 0.8
-                found.append((text, self.foot(lead) - outwards * reach * size, size))
+                inside = self.foot(lead) - outwards * reach * size
+                # A trapezium is too narrow to hold the names on its slanted sides.
+                slanted = self.taper and not (outwards / OUTWARDS[self.block["facing"]]).real
+                beside = self.foot(lead) + outwards * size + (0.7j if outwards.real else 0.8) * size
+                found.append((text, beside if slanted else inside, 0.8 * size if slanted else size))
         if title := self.component.shown:
             found.append((title, self.box.centre, min(TITLE_TYPE, 0.45 / len(title) + 0.05) * self.short))
         return found

@@ -39,7 +39,10 @@ class _End:
 def placed_circuit(diagram: Diagram) -> Json:
     if diagram["problems"]:
         raise InkError(f"Fix the circuit's problems before tidying it up. {diagram['problems'][0]['message']}")
-    return {"placed": _Placer(circuit_of(diagram)).placed}
+    circuit = circuit_of(diagram)
+    if any(gate.get("facing", [1])[0] < 0.9 and gate["kind"] != BUBBLE for gate in circuit["gates"]):
+        raise InkError("Placed gates face right, and some of these do not. The tidy view shows them as they are.")
+    return {"placed": _Placer(circuit).placed}
 
 
 def _pin_at(kind: Kind, box: Rect, name: str) -> complex:
@@ -81,7 +84,7 @@ class _Placer:
             size = SMALL_NOT * self.unit * kind.size / kind.size.real
             centre += 0.7 * size.real * stamp.facing * self._way_out(gate)
         box = Rect.centred(centre, size)
-        name, upright = self._add(kind.name, box)["id"], abs(stamp.facing - 1) < 0.01
+        name, upright = self._add(kind.name, box)["id"], stamp.facing.real > 0.9
         self.sources[gate["output"]] = [_End(name, "Y", _pin_at(kind, box, "Y"), stamp.tip if upright else None)]
         for rank, net in enumerate(gate["inputs"]):
             row = (rank + 0.5) / len(gate["inputs"])

@@ -9,7 +9,7 @@ import numpy as np
 from recognition.domains.circuit.draw.boxes import BoxStamp
 from recognition.domains.circuit.draw.separating import Course, Crowd, separate
 from recognition.domains.circuit.draw.stamps import Stamp
-from recognition.domains.circuit.netlist import Circuit, Net
+from recognition.domains.circuit.netlist import Circuit, Net, Wire
 from recognition.ink.plane import simplify, unit_vector
 
 WOBBLE = 0.17
@@ -19,6 +19,8 @@ SLANT = 0.6
 """A run whose slope is below this was meant to be level."""
 SHALLOW = 0.13
 """The same for a net that would otherwise run along another, as in a shallow X."""
+MOST_FORKED = 40
+"""In a net of more wires than this, only those that end on one another get a dot."""
 
 Stamps = Mapping[str, Stamp | BoxStamp]
 
@@ -119,6 +121,23 @@ def _attach_to_gates(net: Net, paths: list[list[complex]], stamps: Stamps, unit:
                 path.reverse()
 
 
+def _round_bodies(wire: Wire, path: list[complex], stamps: Stamps, unit: float) -> list[complex]:
+    """A placed wire that leads back would pass behind the parts at its ends, and goes round above them instead."""
+    ends = [stamps.get(joint["symbol"]) for joint in wire["ends"] if joint and joint["to"] in ("input", "output")]
+    bodies = [stamp.box for stamp in ends if stamp]
+    if len(bodies) < 2 or not any(
+        body.grown(-0.3 * min(body.size.real, body.size.imag)).clip(*step) for body in bodies for step in pairwise(path)
+    ):
+        return path
+    first, last = (
+        end + 2 * SNAP * unit * ((1 if away.real > 0 else -1) if _level(away) else 1j if away.imag > 0 else -1j)
+        for end, body in zip((path[0], path[-1]), bodies, strict=True)
+        for away in [complex((end - body.centre).real / body.size.real, (end - body.centre).imag / body.size.imag)]
+    )
+    top = min(body.top for body in bodies) - 2 * SNAP * unit
+    return [path[0], first, complex(first.real, top), complex(last.real, top), last, path[-1]]
+
+
 def _line_up(net: Net, paths: list[list[complex]], unit: float) -> None:
     """Where one stroke continues another, the later takes the earlier one's line, so that there is no step."""
     for index, (wire, path) in enumerate(zip(net["wires"], paths, strict=True)):
@@ -193,7 +212,7 @@ def _course(net: Net, stamps: Stamps, slant: float, unit: float) -> Course:
     paths = [_distinct(_squared(simplify(line, WOBBLE * unit), slant, unit), unit) for line in lines]
     _line_up(net, paths, unit)
     _attach_to_gates(net, paths, stamps, unit)
-    paths = [_distinct(path, unit) for path in paths]
+    paths = [_distinct(_round_bodies(w, p, stamps, unit), unit) for w, p in zip(net["wires"], paths, strict=True)]
     meetings = _attach_to_wires(net, paths, unit)
     for wire, path in zip(net["wires"], paths, strict=True):
         for side, joint in enumerate(wire["ends"]):
@@ -215,6 +234,13 @@ def _course(net: Net, stamps: Stamps, slant: float, unit: float) -> Course:
     for first, second, place in meetings:
         cell = round(place.real / unit * 8), round(place.imag / unit * 8)
         together.setdefault(cell, (place, set()))[1].update((first, second))
+    # Placed wires that leave one pin run together until they part, at a corner of one of them.
+    for path in paths if 1 < len(paths) <= MOST_FORKED else []:
+        for place in path[1:-1]:
+            cell = round(place.real / unit * 8), round(place.imag / unit * 8)
+            dotted = any(abs(place - other) < SNAP * unit for other, _ in together.values())
+            if not dotted and _branches(place, paths, unit) > 2:
+                together[cell] = place, set(range(len(paths)))
     for place, wires in together.values():
         if _branches(place, [paths[index] for index in wires], unit) > 2:
             course.dots.append((symbols[min(wires)], place))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.netlist import BUBBLE, FAMILY, INVERTING, Circuit, Gate
+from recognition.ink.boxes import Rect
 from recognition.ink.plane import unit_vector
 
 BUBBLE_RADIUS = 0.085
@@ -27,6 +28,11 @@ class Stamp:
     @property
     def tip(self) -> complex:
         return self.origin + (self.length + 2 * self.radius + self.beyond) * self.facing
+
+    @property
+    def box(self) -> Rect:
+        across = max(self.width / 2, self.radius) * self.facing * 1j
+        return Rect.around([end + side for end in (self.origin, self.tip) for side in (across, -across)])
 
     def inlet(self, near: complex) -> complex:
         """The point on the back for a wire that comes in about there."""
