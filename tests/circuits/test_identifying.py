@@ -227,7 +227,9 @@ def board(*diagrams):
 @pytest.mark.parametrize("name", ["Add one", "FA"])
 def test_four_drawn_full_adders_make_a_ripple_adder(name):
     result, diagrams = board((name, placed(*FULL_ADDER)), ("top", chained(name.lower(), 4, 3000j, "t")))
-    assert diagrams["top"]["sure"] and all("circuit" in b for b in diagrams["top"]["circuit"]["blocks"] if "box" in b)
+    # A known adder with both outputs on one side and no labels is asked about, whichever circuit it stands for.
+    assert not diagrams["top"]["problems"] and diagrams["top"]["sure"] == (name != "FA")
+    assert all("circuit" in b for b in diagrams["top"]["circuit"]["blocks"] if "box" in b)
     for a, b, carry in np.random.default_rng(0).integers(0, (16, 16, 2), (20, 3)).tolist():
         inputs = {f"{n}{k}": value >> k & 1 for n, value in (("a", a), ("b", b)) for k in range(4)} | {"cin": carry}
         outputs = run(result, {"inputs": inputs}, diagrams["top"]["id"])["outputs"]
