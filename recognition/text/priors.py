@@ -60,6 +60,8 @@ class Prior:
     """Signs that in this role are only another way to write a character."""
     spellings: dict[str, str] = field(default_factory=dict)
     """What is written, and how the label's text has it."""
+    code: bool = False
+    """Whether a root and a lone Greek letter are spelt as a keyboard has them, so that typed labels share the names."""
     prose: bool = True
     """Whether it is words and formulas, and not a name."""
     lists: bool = False
@@ -87,6 +89,12 @@ class Prior:
 
 
 _DANGLING = r"^[,.'`_^:].|.[,^]$", -ODDITY
+_IN_FORMULAS = (
+    (r"(^|[-+×÷*/=(] ?)(l\d*|[oO]|[SZ]\d+)( ?[-+×÷*/=)]|(?<=[^A-Za-z].)$)", -2),  # these are digits
+    (r"\d[A-Z] [≤≥<>=]|(^|[ (])_", -2),
+    (r"^[^|]+\|[^|]*$|^\|[^|]+$", -1),
+    (r"\^($|[=^)])", -ODDITY),
+)
 _ANY = _table((string.printable + SIGNS + GREEK, 0), ("ελ∅⊔□¬⊕¿", -2.5), ("`~\\", -1), (MARKS, -2.5))
 _CODE = _ANY | _table(("ελφβαθΣ∈→∅⊔□⊕¬", -3.5), ("`~\\$#@{}|", -3), ("\"';&^", -1.2))
 KEYWORDS = _words(
@@ -97,6 +105,7 @@ KEYWORDS = _words(
 _VARIABLES = _words(("max min num avg temp init", 1.5), ("sum count total", 2.5), ("o", -2.5), ("l", -1.5))
 _CODE_FORMS = (
     _DANGLING,
+    *_IN_FORMULAS[1:],
     (r"^\d+( ==? |\+\+)", -2.5),  # nothing is assigned to a number
     (r"[\w)\]] (:?=|[<>=!+*-]=|[<>]|<-) [\w(\"'√-]|^\w+(\+\+|--);?$", 1.5),
     (r"(?<!\+)\+$|[*/%.]$|^[*/%)\]+]", -ODDITY),
@@ -119,6 +128,7 @@ def _program(vocabulary: dict[str, float], *forms: tuple[str, float]) -> Prior:
         strictness=1.5,
         twins={"×": "*", "÷": "/"},
         spellings=_AS_TYPED,
+        code=True,
     )
 
 
@@ -135,7 +145,7 @@ PRIORS: dict[Role, Prior] = {
         words=1.9,
         vocabulary=_words(("sin cos tan log", 1)),
         # A lone character has no word's bonus to hold its own with.
-        forms=_forms(_DANGLING, (r"^.$", 2), (r"^[^ -~]$|^['^]$", -1.5), (r".[-+*×÷=<>≤≥≠]$", -1)),
+        forms=_forms(_DANGLING, *_IN_FORMULAS, (r"^.$", 2), (r"^[^ -~]$|^['^]$", -1.5), (r".[-+*×÷=<>≤≥≠]$", -1)),
     ),
     "statement": _program(
         KEYWORDS | _VARIABLES,
