@@ -66,6 +66,10 @@ def recognize(document: Document, model: Model | None = None, *, reuse: bool = F
     result |= {"version": FORMAT_VERSION, "model": model.version, "domain": name, "strokes": strokes[:drawn]}
     result |= {"symbols": [], "problems": [], "diagrams": []}
     if name == SHAPES:
+        from recognition.ctpd.outlines import outlined
+
+        settled = {said.strokes[0] for said in corrections.of_type("corners")}
+        result["strokes"] = outlined(result["strokes"], lines[:drawn], settled, model.cache)
         result["tidy"] = shapes.draw(result)
     elif name == TEXT:
         result["symbols"] = _one_label(result, lines[:drawn], model)

@@ -5,7 +5,7 @@ from cmath import sqrt
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from recognition.ctpd.trace import cross, dot, unit
+from recognition.ink.plane import cross, dot, unit_vector
 
 
 class Straight(NamedTuple):
@@ -39,13 +39,13 @@ class Round(NamedTuple):
     """Positive if the pen went clockwise on the page, where y points down."""
 
     def nearest(self, point: complex) -> complex:
-        return self.centre + unit(point - self.centre) * abs(self.radius)
+        return self.centre + unit_vector(point - self.centre) * abs(self.radius)
 
     def distance(self, point: complex) -> float:
         return abs(abs(point - self.centre) - abs(self.radius))
 
     def heading(self, point: complex) -> complex:
-        return unit((point - self.centre) * 1j * self.radius)
+        return unit_vector((point - self.centre) * 1j * self.radius)
 
     def crossings(self, other: "Carrier") -> list[complex]:
         if isinstance(other, Straight):
@@ -61,7 +61,7 @@ class Round(NamedTuple):
         """The point shared with a carrier that this one touches."""
         if isinstance(other, Straight):
             return other.nearest(self.centre)
-        return self.centre + unit((other.centre - self.centre) * (self.radius - other.radius)) * self.radius
+        return self.centre + unit_vector((other.centre - self.centre) * (self.radius - other.radius)) * self.radius
 
     def touching(self, others: Sequence["Carrier"]) -> "Round | None":
         """The circle most like this one that runs smoothly into one or two carriers, by Newton's method."""
@@ -91,13 +91,13 @@ def _gap(centre: complex, radius: float, other: Carrier) -> tuple[float, complex
     if isinstance(other, Straight):
         return cross(other.direction, centre - other.point) - radius, other.direction * 1j, -1
     apart, wanted = centre - other.centre, radius - other.radius
-    return abs(apart) - abs(wanted), unit(apart), -math.copysign(1, wanted)
+    return abs(apart) - abs(wanted), unit_vector(apart), -math.copysign(1, wanted)
 
 
 def line_through(points: Sequence[complex]) -> Straight:
     """Total least squares."""
     mean = sum(points) / len(points)
-    direction = unit(sqrt(sum((point - mean) ** 2 for point in points)))
+    direction = unit_vector(sqrt(sum((point - mean) ** 2 for point in points)))
     return Straight(mean, direction if dot(direction, points[-1] - points[0]) >= 0 else -direction)
 
 

@@ -9,13 +9,13 @@ import torch
 
 from recognition.ctpd.corners import FLOOR, pick, remove_false
 from recognition.ctpd.fit import Division, fit_strokes
-from recognition.ctpd.hairpins import split_hairpins
 from recognition.ctpd.image import ImageNetworks
 from recognition.ctpd.merge import ANTICLOCKWISE, CLOCKWISE, LINE, Votes, merge
 from recognition.ctpd.networks import Networks
 from recognition.ctpd.sequence import SequenceNetworks
 from recognition.ctpd.settings import DEFAULT, Settings
 from recognition.ctpd.straw import straws, walk
+from recognition.ctpd.thin_boxes import with_short_sides
 from recognition.ctpd.trace import LAST, Trace
 from recognition.ink.geometry import Points
 from recognition.ink.networks import read_network
@@ -73,7 +73,9 @@ class Detector:
             corners = pick(places.tolist(), row[places].tolist(), (self.settings or DEFAULT).corner)
             votes, settings = Votes(path, line, turn), self.settings
             kept = [corner.place for corner in (remove_false(path, corners, settings) if settings else corners)]
-            outline = merge(votes, split_hairpins(votes, kept) if settings and settings.hairpins else kept, settings)
+            outline = merge(
+                votes, with_short_sides(votes, kept) if settings and settings.thin_boxes else kept, settings
+            )
             divisions.append(Division(trace, _fractions(outline.corners), _fractions(outline.tangents), outline.lines))
         return divisions
 

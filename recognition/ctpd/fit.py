@@ -1,7 +1,7 @@
 """Clean geometry for a stroke whose corners and tangent points are known. The paper stops before this stage."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,10 @@ class Division(NamedTuple):
     tangents: Sequence[float]
     lines: Sequence[bool]
 
+    @property
+    def cuts(self) -> list[float]:
+        return [0.0, *sorted([*self.corners, *self.tangents]), 1.0]
+
 
 def fit_stroke(
     points: Points, corners: Sequence[float], tangents: Sequence[float], kinds: Sequence[str]
@@ -43,7 +47,7 @@ def fit_stroke(
 
 
 def fit_strokes(strokes: Sequence[Division]) -> list[list[Primitive]]:
-    cuts = [[0.0, *sorted([*stroke.corners, *stroke.tangents]), 1.0] for stroke in strokes]
+    cuts = [stroke.cuts for stroke in strokes]
     fitted = fit_pieces([stroke.trace for stroke in strokes], cuts, [stroke.lines for stroke in strokes])
     results: list[list[Primitive]] = []
     for stroke, pieces in zip(strokes, fitted, strict=True):
@@ -62,21 +66,26 @@ def _shapes(pieces: list[Piece], joints: list[Joint]) -> Sequence[Shape]:
     """The cleanest reading that stays near the ink."""
     if len(pieces) == 1 and (oval := fit_oval(pieces[0])):
         return [oval]
-    if len(pieces) <= MAX_JOINED:
-        ends = closing(pieces)
-        attempts: list[tuple[Joint, bool]] = [(ends, True), (ends, False), ("open", True), ("open", False)]
-        for first, snap in dict.fromkeys(attempts):
-            shapes = join(pieces, [first, *joints], snap)
-            if _faithful(shapes, pieces):
-                return shapes
-        # Cubics can be tangent where lines and arcs could not.
-        for piece in pieces:
-            if isinstance(piece.carrier, Round):
-                piece.carrier, piece.curve = None, piece.smoothed()
-        shapes = join(pieces, ["open", *joints], False)
+    shapes = faithful_join(pieces, [closing(pieces), "open"], joints) if len(pieces) <= MAX_JOINED else None
+    return shapes or [_plain(piece) for piece in pieces]
+
+
+def faithful_join(
+    pieces: list[Piece], closings: list[Joint], joints: list[Joint], bend: bool = True
+) -> list[Line | Arc | Bezier] | None:
+    """Joined with the first of `closings` that stays near the ink. Failing that, `bend` makes cubics of the arcs."""
+    for first, snap in product(dict.fromkeys(closings), (True, False)):
+        shapes = join(pieces, [first, *joints], snap)
         if _faithful(shapes, pieces):
             return shapes
-    return [_plain(piece) for piece in pieces]
+    if not bend:
+        return None
+    # Cubics can be tangent where lines and arcs could not.
+    for piece in pieces:
+        if isinstance(piece.carrier, Round):
+            piece.carrier, piece.curve = None, piece.smoothed()
+    shapes = join(pieces, [closings[-1], *joints], False)
+    return shapes if _faithful(shapes, pieces) else None
 
 
 def _plain(piece: Piece) -> Shape:

@@ -12,7 +12,7 @@ from recognition.ctpd.carriers import Carrier, Round, Straight
 from recognition.ctpd.pieces import Piece
 from recognition.ctpd.primitives import Arc, Bezier, Line
 from recognition.ctpd.snap import equal_fillets, snap_lines
-from recognition.ctpd.trace import cross, dot, unit
+from recognition.ink.plane import cross, dot, unit_vector
 
 Joint = Literal["corner", "tangent", "open"]
 
@@ -26,6 +26,8 @@ GAP_SHARE = 0.07
 SMOOTH = math.radians(35)
 """Ends that meet within this angle meet smoothly."""
 PARALLEL = math.radians(8)
+SAME_CIRCLE = 0.4
+"""Arcs that run into each other are of one circle if their centres and radii differ by less than this many radii."""
 
 
 class Stop(NamedTuple):
@@ -44,7 +46,7 @@ def closing(pieces: Sequence[Piece]) -> Joint:
     gap = abs(last.end - first.start)
     if gap > min(GAP, GAP_SHARE * first.trace.length) and not (gap < 0.5 and _overlap(first, last)):
         return "open"
-    turn = abs(phase(_heading(first, 0) / _heading(last, 1)))
+    turn = abs(phase(heading_at(first, 0) / heading_at(last, 1)))
     if turn < SMOOTH:
         return "tangent"
     # The mouth of a narrow U is no gap: closing it would make a wedge.
@@ -56,10 +58,10 @@ def _overlap(first: Piece, last: Piece) -> bool:
     return first is not last and float(abs(last.samples[::2, None] - first.samples[:8]).min()) < 0.06
 
 
-def _heading(piece: Piece, end: int) -> complex:
+def heading_at(piece: Piece, end: int) -> complex:
     if piece.carrier:
         return piece.carrier.heading(piece.end if end else piece.start)
-    return unit(complex(piece.samples[-1] - piece.samples[-4] if end else piece.samples[3] - piece.samples[0]))
+    return unit_vector(complex(piece.samples[-1] - piece.samples[-4] if end else piece.samples[3] - piece.samples[0]))
 
 
 def join(pieces: Sequence[Piece], joints: Sequence[Joint], snap: bool) -> list[Line | Arc | Bezier]:
@@ -68,9 +70,8 @@ def join(pieces: Sequence[Piece], joints: Sequence[Joint], snap: bool) -> list[L
     carriers = [piece.carrier for piece in pieces]
     if snap:
         snap_lines(carriers, [piece.length for piece in pieces])
-    if joints[0] == "tangent":
-        _share_line(carriers, pieces)
     if "tangent" in joints:
+        _share_carriers(carriers, pieces, joints)
         _settle_arcs(carriers, joints)
         if snap:
             equal_fillets(carriers, [i for i in range(count) if joints[i] == joints[(i + 1) % count] == "tangent"])
@@ -81,13 +82,32 @@ def join(pieces: Sequence[Piece], joints: Sequence[Joint], snap: bool) -> list[L
     return [_shape(*parts) for parts in zip(pieces, carriers, starts, ends, strict=True)]
 
 
-def _share_line(carriers: list[Carrier | None], pieces: Sequence[Piece]) -> None:
-    """A shape that was begun in the middle of a side has that side twice."""
-    first, last = carriers[0], carriers[-1]
-    if isinstance(first, Straight) and isinstance(last, Straight):
-        share = pieces[-1].length / (pieces[0].length + pieces[-1].length)
-        direction = last.direction if share > 0.5 else first.direction
-        carriers[0] = carriers[-1] = Straight(first.point + (last.point - first.point) * share, direction)
+def _share_carriers(carriers: list[Carrier | None], pieces: Sequence[Piece], joints: Sequence[Joint]) -> None:
+    """A side or an arc that was drawn in parts, or in the middle of which a shape was begun, lies on one carrier."""
+    runs = [[index] for index in range(len(carriers))]
+    for index, joint in enumerate(joints):
+        if joint == "tangent" and runs[index] is not runs[index - 1] and _alike(carriers[index - 1], carriers[index]):
+            run = runs[index - 1] + runs[index]
+            shared = _mean([carriers[i] for i in run], [pieces[i].length + 1e-12 for i in run])
+            for member in run:
+                runs[member], carriers[member] = run, shared
+
+
+def _alike(first: Carrier | None, second: Carrier | None) -> bool:
+    if isinstance(first, Round) and isinstance(second, Round):
+        apart = abs(first.centre - second.centre) + abs(first.radius - second.radius)
+        return apart < SAME_CIRCLE * abs(first.radius)
+    return isinstance(first, Straight) and isinstance(second, Straight)
+
+
+def _mean(carriers: Sequence[Carrier | None], lengths: Sequence[float]) -> Carrier:
+    """Of lines, or of circles. Lines take the longest's direction, which may have been snapped."""
+    shares = [length / sum(lengths) for length in lengths]
+    if circles := [(c, share) for c, share in zip(carriers, shares, strict=True) if isinstance(c, Round)]:
+        return Round(sum(c.centre * share for c, share in circles), sum(c.radius * share for c, share in circles))
+    lines = [(c, share) for c, share in zip(carriers, shares, strict=True) if isinstance(c, Straight)]
+    longest, _ = max(lines, key=lambda pair: pair[1])
+    return Straight(sum(line.point * share for line, share in lines), longest.direction)
 
 
 def _settle_arcs(carriers: list[Carrier | None], joints: Sequence[Joint]) -> None:
@@ -112,7 +132,9 @@ def _meet(before: Carrier | None, after: Carrier | None, earlier: Piece, later: 
         return Stop(after.nearest(later.tips[0]) if after else later.start)
     ink = (earlier.end + later.start) / 2
     if joint == "tangent":
-        if isinstance(before, Round) and after:
+        if before == after:
+            pass
+        elif isinstance(before, Round) and after:
             ink = before.contact(after)
         elif isinstance(after, Round) and before:
             ink = after.contact(before)
@@ -120,7 +142,7 @@ def _meet(before: Carrier | None, after: Carrier | None, earlier: Piece, later: 
             return Stop(ink)
         if carrier := before or after:
             return Stop(carrier.nearest(ink), carrier.heading(ink))
-        return Stop(ink, unit(_heading(earlier, 1) + _heading(later, 0)))
+        return Stop(ink, unit_vector(heading_at(earlier, 1) + heading_at(later, 0)))
     if before and after:
         reach = REACH + abs(earlier.end - later.start) / 2
         if near := [point for point in before.crossings(after) if abs(point - ink) <= reach]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from recognition.ctpd.carriers import circle_through, line_through
 from recognition.ctpd.settings import DEFAULT, Settings
-from recognition.ctpd.trace import cross
+from recognition.ink.plane import cross
 
 LINE, CLOCKWISE, ANTICLOCKWISE = range(3)
 """Point-ResNet's classes. The paper has one for curves; knowing the way that they turn finds every inflection."""

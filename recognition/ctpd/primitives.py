@@ -5,8 +5,9 @@ from cmath import phase, rect
 from dataclasses import dataclass
 from typing import Any
 
-from recognition.ctpd.trace import Trace, unit
+from recognition.ctpd.trace import Trace
 from recognition.ink.document import XY
+from recognition.ink.plane import unit_vector
 
 DIGITS = 4
 """Coordinates are rounded to 10 ** -DIGITS of the stroke's size, or finer."""
@@ -36,6 +37,9 @@ class Line:
     def at(self, t: float) -> complex:
         return self.start + (self.end - self.start) * t
 
+    def reversed(self) -> "Line":
+        return Line(self.end, self.start)
+
     def geometry(self, frame: Frame) -> dict[str, Any]:
         a, b = frame.point(self.start), frame.point(self.end)
         return {"from": a, "to": b, "d": f"M{a[0]} {a[1]}L{b[0]} {b[1]}"}
@@ -59,7 +63,10 @@ class Arc:
         return centre + (self.start - centre) * rect(1, self.sweep * t)
 
     def heading(self, t: float) -> complex:
-        return unit(self.end - self.start) * rect(1, self.sweep * (t - 0.5))
+        return unit_vector(self.end - self.start) * rect(1, self.sweep * (t - 0.5))
+
+    def reversed(self) -> "Arc":
+        return Arc(self.end, self.start, -self.sweep)
 
     def geometry(self, frame: Frame) -> dict[str, Any]:
         centre = self.centre
@@ -117,7 +124,10 @@ class Bezier:
 
     def heading(self, t: float) -> complex:
         """At the start (0) or the end (1)."""
-        return unit(self.points[-1] - self.points[-2] if t else self.points[1] - self.points[0])
+        return unit_vector(self.points[-1] - self.points[-2] if t else self.points[1] - self.points[0])
+
+    def reversed(self) -> "Bezier":
+        return Bezier(self.points[::-1])
 
     def geometry(self, frame: Frame) -> dict[str, Any]:
         points = [frame.point(point) for point in self.points]

@@ -32,7 +32,7 @@ class Settings:
     """Mean probability below which a segment is merged whatever its length."""
     inflection: float = 2.5
     """Summed probability that each side of an inflection needs for its way of turning."""
-    hairpins: bool = True
+    thin_boxes: bool = True
     """Whether to look for the short sides of thin boxes."""
 
 
@@ -44,6 +44,6 @@ PAPER = Settings(
     short_limits=(0, 4),
     sure_segment=math.inf,
     doubtful_segment=0,
-    hairpins=False,
+    thin_boxes=False,
 )
 """The merge as published, which takes no notice of how sure the networks are."""

@@ -5,7 +5,7 @@ from cmath import phase, rect
 from collections.abc import Sequence
 
 from recognition.ctpd.carriers import Carrier, Round, Straight
-from recognition.ctpd.trace import cross, dot
+from recognition.ink.plane import cross, dot
 
 SNAP = math.radians(7)
 """How far a line may be turned."""

@@ -50,21 +50,9 @@ class Trace:
         return self.at(PLACES) * (LAST / (self.length or 1))
 
 
-def dot(a: complex, b: complex) -> float:
-    return a.real * b.real + a.imag * b.imag
-
-
-def cross(a: complex, b: complex) -> float:
-    return a.real * b.imag - a.imag * b.real
-
-
 def distances(points: Path, polyline: Path) -> Floats:
     """From each point to the nearest place on the polyline."""
     starts, steps = polyline[:-1], polyline[1:] - polyline[:-1]
     offsets = points[:, None] - starts
     along = (offsets * (steps.conj() / (np.abs(steps) ** 2 + 1e-18))).real
     return np.abs(offsets - np.minimum(np.maximum(along, 0), 1) * steps).min(1)
-
-
-def unit(vector: complex) -> complex:
-    return vector / abs(vector) if vector else 1 + 0j

@@ -12,11 +12,12 @@ def draw(result: Document) -> Scene:
     strokes = result["strokes"]
     left, top, right, bottom = bounds(map(points_of, strokes)) if strokes else (0.0, 0.0, 0.0, 0.0)
     size = max(right - left, bottom - top) or 100.0
-    figures: list[Figure] = [
-        {"symbol": f"s{name}", "d": primitive["geometry"]["d"], "fill": "none"}
-        for name, stroke in zip(stroke_ids(result), strokes, strict=True)
-        for primitive in stroke["primitives"]
-    ]
+    figures: list[Figure] = []
+    for name, stroke in zip(stroke_ids(result), strokes, strict=True):
+        for primitive in stroke["primitives"]:
+            figures.append({"symbol": f"s{name}", "d": primitive["geometry"]["d"], "fill": "none"})
+            if "pen" in stroke:
+                figures[-1]["pen"] = stroke["pen"]
     margin = MARGIN * size
     box = [left - margin, top - margin, right + margin, bottom + margin]
     return {"box": box, "line_width": size / 250, "figures": figures, "captions": []}

@@ -6,21 +6,27 @@ from cmath import phase, rect
 from typing import Any
 
 import ezdxf
+from ezdxf.colors import RGB
+from ezdxf.entities import DXFGraphic
 from ezdxf.layouts import Modelspace
 
 from recognition.ctpd.primitives import Arc
-from recognition.ink.document import XY, Document, InkError
+from recognition.ink.document import XY, Document, InkError, Pen
+
+NOTES = "Notes"
 
 
 def write(result: Document) -> bytes:
     """The ink's units are kept. y points up in CAD, so it is negated and the drawing looks the same."""
     drawing = ezdxf.new("R2010", units=ezdxf.units.InsertUnits.Unitless)
+    drawing.layers.add(NOTES)
     space = drawing.modelspace()
     for stroke in result["strokes"]:
         if not stroke.get("primitives") or any("geometry" not in primitive for primitive in stroke["primitives"]):
             raise InkError("This ink has no fitted geometry yet. Recognise it before exporting it as DXF.")
         for primitive in stroke["primitives"]:
             _add(space, primitive["kind"], primitive["geometry"])
+            _style(space[-1], stroke.get("pen", {}))
     if result["strokes"]:
         xs, ys = ([value for stroke in result["strokes"] for value in stroke[axis]] for axis in ("x", "y"))
         size = max(max(xs) - min(xs), max(ys) - min(ys)) or 1.0
@@ -28,6 +34,14 @@ def write(result: Document) -> bytes:
     text = io.StringIO()
     drawing.write(text)
     return drawing.encode(text.getvalue())
+
+
+def _style(entity: DXFGraphic, pen: Pen) -> None:
+    """Notes and highlights go on a layer of their own, so that they can be left out of what is cut."""
+    if colour := pen.get("colour"):
+        entity.rgb = RGB.from_hex(colour)
+    if pen.get("kind", "pen") != "pen":
+        entity.dxf.layer = NOTES
 
 
 def _up(point: XY) -> tuple[float, float]:

@@ -19,6 +19,7 @@ from recognition.training.board.stock import STOCK, corpus_stock
 from recognition.training.board.train import train_board
 from recognition.training.board.tuning import SPLITTER, adapt_splitter
 from recognition.training.ctpd import train as ctpd
+from recognition.training.ctpd.gates import SOURCES, with_gate_strokes
 from recognition.training.sketrack import recipe
 from recognition.training.sketrack.sources import simulated_sources
 from recognition.training.sketrack.stream import source_of
@@ -73,7 +74,7 @@ def _from_corpus(*names: str) -> list[Document]:
 
 
 def _strokes(job: Job, bar: tqdm) -> None:
-    documents = job.documents or _from_corpus("strokes/real")
+    documents = job.documents or with_gate_strokes(_from_corpus("strokes/real"), _from_corpus(*SOURCES))
     if not any("corners" in stroke for document in documents for stroke in document["strokes"]):
         raise InkError('No stroke in the data has "corners".')
     ctpd.train(

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 import recognition
 from recognition.ink.document import Document
 from recognition.ink.document import Stroke as InkStroke
-from recognition.pipeline import AUTO
+from recognition.pipeline import AUTO, SHAPES
 from sketchweb.drawings import analyses, log
 from sketchweb.drawings.models import Drawing, Result, Stroke
 from sketchweb.drawings.sheet import Sheet, Shifted
@@ -69,6 +69,8 @@ def pack(drawing: Drawing, found: Document, shown: dict[str, Shifted[InkStroke]]
     strokes = {stroke["id"]: stroke for stroke in found["strokes"]}
     corrected = {item["strokes"][0] for item in found.get("corrections", []) if item["type"] == "corners"}
     refitted = corrected | {key for key, stroke in shown.items() if stroke.bend}
+    if found["domain"] == SHAPES:  # where a stroke's geometry depends on the strokes that it meets
+        refitted = set(strokes)
 
     def analyses_of(keys: set[str]) -> dict[str, analyses.Analysis]:
         return {key: analyses.analysis_of(strokes[key]) for key in sorted(keys) if key in strokes}

@@ -136,6 +136,13 @@ def test_an_automaton_runs_and_plain_shapes_do_not(inline_jobs, api):
     assert "no diagram" in api.post(f"{path}/run", {"word": ""}).json()["detail"]
 
 
+def test_a_stored_drawing_of_shapes_exports_its_strokes_joined(inline_jobs, api):
+    strokes = [{"x": [0, 100, 196], "y": [0, 0, 0]}, {"x": [200, 200, 200], "y": [5, 80, 150]}]
+    path = imported(api, {"domain": "shapes", "strokes": strokes})
+    first, second = (s["primitives"][0]["geometry"] for s in api.get(f"{path}/export/json").json()["strokes"])
+    assert first["to"] == second["from"] == [200, 0]
+
+
 def test_a_circuit_runs_as_its_truth_table_says(inline_jobs, api):
     path = imported(api, EXAMPLES["circuit"]())
     logic = api.get(f"{path}/export/json").json()["logic"]

@@ -66,7 +66,7 @@ def varied(stroke: Stroke, hand: Hand) -> Stroke:
     if len(cuts) > 1 and rng.random() < 0.25:
         # A cut is made at a joint, which leaves a bit of the corner as a natural hook.
         keep = places >= cuts[0] if rng.random() < 0.5 else places <= cuts[-1]
-    if keep.sum() > 40 * (stride := rng.choice([1, 1, 2, 3, 5])):
+    if keep.sum() > (40 if cuts else 12) * (stride := rng.choice([1, 1, 2, 3, 5])):
         keep[1:-1] &= np.arange(1, len(points) - 1) % stride == 0
     if keep.sum() < 8:
         return stroke
@@ -78,7 +78,7 @@ def varied(stroke: Stroke, hand: Hand) -> Stroke:
     points = points - points.mean()
     points = turn * (points + rng.uniform(0, 0.17) * squash * points.conj() + rng.uniform(0, 0.3) * warp * points**2)
     if keep[0] and keep[-1] and rng.random() < 0.5:
-        points, places = hand.hook(points, places)
+        points, places = hand.hook(points, places, len(cuts) + 1)
     if rng.random() < 0.3:
         points = hand.digitise(points, rng.lognormvariate(6, 0.6), len(cuts) + 2)
     along = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])

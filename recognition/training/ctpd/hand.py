@@ -14,6 +14,10 @@ from recognition.training.ctpd.chains import DENSE, Chain
 
 ALONG = np.linspace(0, 1, DENSE + 1)
 WOBBLE_SAMPLES = 64
+PLAIN = 2
+"""A stroke of at most this many pieces may well be small, so that a flick of the pen and a pixel are much of it."""
+LONG_HOOK = 0.11
+"""The longest hook of such a stroke, as a share of its length."""
 
 
 def real_wobble(strokes: Iterable[Stroke]) -> Floats:
@@ -47,7 +51,7 @@ class Hand:
         points = self._round_corners(chain, care)
         if care:
             points = self._distort(self._wobble(points, chain, care), care)
-        points, places = self.hook(points, ALONG) if care else (points, ALONG)
+        points, places = self.hook(points, ALONG, len(chain.links)) if care else (points, ALONG)
         points, places = self._sample(points * np.exp(1j * rng.uniform(0, math.tau)), places, corners, care)
         points = self.digitise(points, rng.lognormvariate(6.4, 0.8), len(chain.links))
         along = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
@@ -56,7 +60,7 @@ class Hand:
     def digitise(self, points: Path, pixels: float, pieces: int) -> Path:
         """Scale ink that is about 1 long to `pixels`, on a device that may jitter and may know only whole pixels."""
         rng = self.rng
-        if rng.random() < 0.12:
+        if rng.random() < (0.35 if pieces <= PLAIN else 0.12):
             pixels = rng.uniform(20, 120)
         points = points * max(pixels, 22 * pieces)
         if rng.random() < 0.2:
@@ -111,13 +115,17 @@ class Hand:
         points = points - points.mean()
         return points + 0.035 * squash * points.conj() + 0.008 * drift * ALONG + 0.06 * warp * points**2
 
-    def hook(self, points: Path, places: Floats) -> tuple[Path, Floats]:
+    def hook(self, points: Path, places: Floats, pieces: int) -> tuple[Path, Floats]:
         """Perhaps add flicks to the ends of ink that is about 1 long, and extend its points' `places` to them."""
         rng = self.rng
         for _ in range(2):
             if rng.random() < 0.2:
                 steps = rng.randint(2, rng.choice([6, 9, 13]))
                 turn = rng.choice([-1, 1]) * rng.uniform(0.6, 3) * np.linspace(rng.uniform(0.3, 1), 1, steps)
+                if pieces <= PLAIN and rng.random() < 0.6:
+                    # The pen is already on its way back, to the next stroke.
+                    steps = rng.randint(8, round(LONG_HOOK * DENSE))
+                    turn = rng.choice([-1, 1]) * np.linspace(rng.uniform(1.6, 3.1), rng.uniform(2, 3.2), steps)
                 hook = points[-1] + np.exp(1j * (np.angle(points[-1] - points[-4]) + turn)).cumsum() / DENSE
                 points = np.concatenate([points, hook])
                 places = np.concatenate([places, places[-1] + np.sign(places[-1] - places[0]) * ALONG[1 : steps + 1]])

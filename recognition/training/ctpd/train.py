@@ -22,7 +22,7 @@ from recognition.training.ctpd.hand import real_wobble
 from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 
-REAL_SHARE = 0.3
+REAL_SHARE = 0.35
 """The share of examples that are real. Real ink has no tangent points, and simulated ink has no real habits."""
 MOST_VARIATIONS = 200
 """A handful of real strokes is not worth that share: each is varied this often at most."""

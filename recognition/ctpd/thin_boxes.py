@@ -6,7 +6,8 @@ What tells it from the tip of a wedge is that the long sides never converge. Len
 
 from recognition.ctpd.carriers import Straight, line_through
 from recognition.ctpd.merge import Votes
-from recognition.ctpd.trace import LAST, cross, dot
+from recognition.ctpd.trace import LAST
+from recognition.ink.plane import cross, dot
 
 WIDTHS = 1.2, 7.0
 LEAST_SIDE = 24
@@ -14,7 +15,7 @@ NEAR = 4, 16
 """The part of a long side, counted from the tip, that says where it was heading."""
 
 
-def split_hairpins(votes: Votes, corners: list[float]) -> list[float]:
+def with_short_sides(votes: Votes, corners: list[float]) -> list[float]:
     stops = [0, *map(round, corners), LAST]
     found: list[float] = []
     for before, tip, after, corner in zip(stops, stops[1:], stops[2:], corners, strict=False):
