@@ -19,10 +19,10 @@ from recognition.sketrack.neighbours import sample
 
 OPENING = 2
 """Strokes of a label that SKETRACK always sees."""
-OUTLINE = 1.5
+OUTLINE = 2.0
 """A node's top and bottom are each at least this many times as wide as its letters are tall."""
-OUTLINE_STROKES = 4
-"""They are drawn no more than this many strokes apart."""
+OUTLINE_STROKES = 5
+"""They are drawn fewer than this many strokes apart."""
 FURTHEST = 12.0
 """And they lie within this many sizes of a letter."""
 CLEARANCE = 0.04
@@ -97,13 +97,14 @@ def _later_letters(samples: Floats, kept: Collection[int]) -> Skimmed:
 def _enclosing(samples: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
     """The heights at which an outline passes above and below each stroke's middle, or NaN if no one outline does."""
     count, extents, middles = len(samples), high - low, (low + high) / 2
-    # A dot or a dash takes its scale from the strokes before it.
-    sizes = np.minimum(extents.max(axis=1), 2 * extents[:, 1])
+    # A joined word is as large as it is tall, and a dot takes its scale from the strokes before it.
+    plain = _is_plain(samples, extents)
+    sizes = np.where(plain, extents.max(axis=1), extents[:, 1])
     scales = np.sort([np.roll(sizes, shift) for shift in range(3)], axis=0)[1]
     x, y = middles.T
     rays = shapely.box(x, y - FURTHEST * scales, x, y + FURTHEST * scales)
     mine, theirs = shapely.STRtree(shapely.box(*low.T, *high.T)).query(rays)
-    wide = (extents[theirs, 0] > OUTLINE * scales[mine]) & (mine != theirs) & _is_plain(samples, extents)[theirs]
+    wide = (extents[theirs, 0] > OUTLINE * scales[mine]) & (mine != theirs) & plain[theirs]
     mine, theirs = mine[wide], theirs[wide]
     across, down = samples[theirs, :, 0] - x[mine, None], samples[theirs, :, 1] - y[mine, None]
     pair, place = np.nonzero((across[:, :-1] < 0) != (across[:, 1:] < 0))

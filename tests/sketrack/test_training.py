@@ -2,18 +2,20 @@ import json
 
 import numpy as np
 import pytest
+import torch
 from django.core.management import CommandError, call_command
 
 from recognition import load_model
 from recognition.domains import DOMAINS
 from recognition.model import bundle_version
-from recognition.sketrack.encoder import Encoder
+from recognition.sketrack.encoder import NEW_KIND, Encoder
 from recognition.training.compose import synthetic
 from recognition.training.metrics import errors_of, same_diagram
 from recognition.training.sketrack.augment import restyle, vary
 from recognition.training.sketrack.examples import make_example
-from recognition.training.sketrack.stream import source_of
-from recognition.training.sketrack.train_encoder import Schedule, train_encoder
+from recognition.training.sketrack.sources import as_placed
+from recognition.training.sketrack.stream import collate, source_of
+from recognition.training.sketrack.train_encoder import Schedule, graph_of, train_encoder
 from tests.sketrack import ink
 
 KINDS = list(DOMAINS["flowchart"].kinds)
@@ -98,3 +100,24 @@ def test_evaluate_reports_every_variant_and_draws_the_failures(data, tmp_path, c
         words in printed for words in ("no MSVM", "no arrowhead detector", "Candidate recall", "classification %")
     )
     assert (tmp_path / "failures-data.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_an_extended_encoder_answers_as_before_and_has_the_new_kind():
+    old = Encoder({"flowchart": ["process", "arrow", "text"]}, width=32, layers=1).eval()
+    kinds = {"automaton": ["state"], "flowchart": ["text", "document", "process", "arrow"]}
+    new = old.extended(kinds, lambda domain, kind: "process")
+    graph = graph_of(collate([make_example(labelled(), KINDS)], ["flowchart"]))
+    before, after = old(graph), new(graph)
+    assert torch.allclose(after.kinds[:, 1, [2, 3, 0]], before.kinds[:, 0], atol=1e-5)
+    assert torch.allclose(after.kinds[:, 1, 1], before.kinds[:, 0, 0] - NEW_KIND, atol=1e-5)
+    assert torch.allclose(after.links[:, :, 1], before.links[:, :, 0], atol=1e-5)
+
+
+@pytest.mark.parametrize("domain", ["flowchart", "automaton"])
+def test_placed_nodes_keep_a_drawings_truth(domain):
+    rng = np.random.default_rng(4)
+    drawn = synthetic.drawing(domain, rng)
+    placed = as_placed(drawn, rng)
+    assert placed["strokes"] != drawn["strokes"]
+    assert sorted(row for s in placed["symbols"] for row in s["strokes"]) == list(range(len(placed["strokes"])))
+    assert same_diagram(drawn, placed)
