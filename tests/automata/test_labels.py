@@ -164,3 +164,8 @@ def test_a_small_ring_among_named_states_is_a_question(slash, first):
     [found] = sketch.result()["diagrams"]
     assert found["questions"][0]["answers"][0]["title"] == first
     assert found["automaton"]["states"][1]["final"] == (not slash)
+
+
+def test_rules_whose_arrows_were_misread_do_not_pass_for_lists():
+    found = diagram([(0, "a,ε+X", 0), (0, "ε,ε,ε", 1), (1, "b,X,ε", 1)], {1})
+    assert found["type"] == "pushdown" and "“a,ε+X” cannot be the label" in found["problems"][0]["message"]

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Literal
 
 from recognition.domains.automaton.alphabet import ANY, EMPTY, EMPTY_SIGNS, char_range, has_names
-from recognition.domains.automaton.model import Automaton, Rule, State, assembled
+from recognition.domains.automaton.model import Automaton, Rule, State, assembled, reachable
 from recognition.ink.document import InkError
 from recognition.ink.validate import MAX_DEPTH, check_count
 
@@ -229,8 +229,10 @@ def _automaton_of(tree: _Node) -> Automaton:
                 wire(part, source, target)
 
     wire(tree, "start", "end")
-    states: list[State] = [
-        {"id": name, "name": f"q{number}", "initial": name == "start", "final": name == "end"}
-        for number, name in enumerate(["start", *names[2:], "end"])
-    ]
-    return assembled("finite", states, moves)
+    states: list[State] = [{"id": n, "name": "", "initial": n == "start", "final": n == "end"} for n in names]
+    machine = assembled("finite", states, moves)
+    order = {state: place for place, state in enumerate(dict.fromkeys([*reachable(machine), *names]))}
+    states.sort(key=lambda state: order[state["id"]])
+    for number, state in enumerate(states):
+        state["name"] = f"q{number}"
+    return machine

@@ -16,15 +16,20 @@ _FOREIGN = re.compile(r".[→/]|[→/].|,.*;|;.*,")
 
 @lru_cache(4096)
 def parse_list(text: str) -> Line | None:
-    """Costs what would be odd in a list and usual in a rule: a repeat, a falling order, a move of a tape's head."""
+    """Costs what would be odd in a list and usual in a rule: a repeat, a falling order, two separators, a move."""
     joined = "".join(text.split())
     slashed = _SLASHED.fullmatch(joined)
     if not slashed and _FOREIGN.search(joined):
         return None
     if not (symbols := listed(joined.replace("/", ",") if slashed else text)):
         return None
-    cost = 5.0 * (len(set(symbols)) < len(symbols)) + 1.0 * (len(symbols) == 2 and symbols[0] > symbols[1] != EMPTY)
+    cost = 5.0 * min(len(symbols) - len(set(symbols)), 2) + 1.0 * (
+        len(symbols) == 2 and symbols[0] > symbols[1] != EMPTY
+    )
     cost += 5.0 * (len(symbols) == 3 and symbols[2] in ("L", "R", "S") and not symbols[0].isupper())
+    cost += 3.0 * (len(symbols) > 2 and "," in joined and any(sign in joined.strip("+|") for sign in "+|"))
+    # Three items with an ε among them are the usual shape of a pushdown rule.
+    cost += 2.0 * (len(symbols) == 3 and EMPTY in symbols)
     cost += sum(0.0 if len(symbol) < 2 else 2.0 if symbol.isalnum() else 7.0 for symbol in symbols)
     return Line(tuple((symbol,) for symbol in dict.fromkeys(symbols)), cost, "slash" if slashed else "")
 
