@@ -49,7 +49,9 @@ def _amend(symbol: Symbol, said: Resolved, holders: dict[int, Symbol], notation:
             symbol["corrected"] = True
             symbol.pop("owner", None)
             if rivals := symbol.pop("other_owners", None):
-                symbol["confidence"] = round(min(symbol["confidence"] + sum(o["confidence"] for o in rivals), 1), 3)
+                symbol["confidence"] = round(
+                    min(symbol.get("confidence", 1) + sum(o["confidence"] for o in rivals), 1), 3
+                )
             if (owner := named(said.owner)) and owner["kind"] != TEXT:
                 symbol["owner"] = owner["id"]
         case "detail" if correction["name"] in ("heads", "dashed"):

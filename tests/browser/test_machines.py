@@ -88,3 +88,16 @@ def test_a_mealy_machine_shows_its_output_and_its_table(sheet):
     expect(panel.get_by_role("group", name="Output")).to_have_text("0011")
     panel.get_by_text("Transition table").click()
     expect(panel.get_by_role("row").last).to_have_text("q1q0/0q1/1")
+
+
+def test_a_construction_is_one_step_of_undo_and_can_be_compared(sheet):
+    panel = opened(sheet, THIRD_FROM_THE_END)
+    panel.get_by_text("Convert", exact=True).click()
+    sheet.button("Determinise").click()
+    sheet.until("board.diagrams.length === 2")
+    assert sorted(sheet.get("board.diagrams.map((each) => each.automaton.states.length)")) == [4, 8]
+    panel.get_by_text("Compare with another machine").click()
+    panel.get_by_label("The other machine").select_option(index=1)
+    expect(panel).to_contain_text("They accept the same words.")
+    sheet.button("Undo").click()
+    sheet.until("board.diagrams.length === 1 && board.diagrams[0].automaton.states.length === 4")

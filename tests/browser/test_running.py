@@ -67,7 +67,7 @@ def test_a_problem_stands_on_the_drawing_and_holds_the_run_back(sheet):
     sheet.get('session.select(board.parts.find((part) => part.kind === "text" && part.text === "0").ids)')
     sheet.button("Delete").click()
     expect(sheet.page.locator(".mark.problem")).to_have_count(1)
-    expect(panel.locator(".finding")).to_contain_text("label")
+    expect(panel.locator(".finding", has_text="has no label")).to_be_visible()
     expect(panel.get_by_label("Word", exact=True)).to_be_disabled()
 
 

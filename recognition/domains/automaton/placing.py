@@ -34,7 +34,7 @@ _ALONG = np.linspace(0, 1, 21)
 
 
 class Placement(TypedDict):
-    """The `corrections` fix the type and the conventions, which the labels alone might leave open."""
+    """The `corrections` keep unconnected states in the machine, and fix its type and conventions."""
 
     placed: list[Placed]
     corrections: list[Correction]
@@ -77,7 +77,7 @@ def placed_machine(
     # A setting holds while any symbol that it names is there.
     states = list(ids.values())
     said = [correction("setting", states, name=name, value=value) for name, value in _settings(automaton).items()]
-    return {"placed": placed, "corrections": said}
+    return {"placed": placed, "corrections": [correction("diagram", states), *said]}
 
 
 def _xy(point: complex) -> XY:
