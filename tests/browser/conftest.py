@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import shapes
+from tests.browser.cable import Cable
 from tests.browser.chromium import CHROMIUM, chromium
 from tests.browser.sheet import Sheet
 from tests.conftest import require
@@ -43,3 +45,20 @@ def visitor(browser):
 def sheet(visitor, server):
     """A new guest's empty drawing."""
     return Sheet(visitor()).open(server.url)
+
+
+@pytest.fixture
+def chart(sheet):
+    """Process 1 has an arrow down to process 2, and process 3 stands aside."""
+    sheet.choose_domain("flowchart")
+    top, middle, aside = (shapes.box(*at) for at in (shapes.TOP, shapes.MIDDLE, shapes.ASIDE))
+    sheet.replay([top, middle, *shapes.arrow((400, 218), (400, 342)), aside])
+    expect(sheet.lines("arrow")).to_contain_text(["from Process 1 to Process 2"])
+    sheet.recognised()
+    return sheet
+
+
+@pytest.fixture
+def cable(server):
+    with Cable(server) as running:
+        yield running

@@ -3,6 +3,9 @@
 import math
 from itertools import pairwise
 
+TOP, MIDDLE, ASIDE = (400, 180), (400, 380), (800, 380)
+"""The nodes of the `chart` fixture."""
+
 
 def through(*corners, step=8):
     points = [corners[0]]

@@ -43,10 +43,10 @@ class Sheet:
 
     def get(self, expression):
         """An expression's value, with the session's fields in scope."""
-        return self.page.evaluate(_scoped(expression))
+        return self.page.evaluate(scoped(expression))
 
     def until(self, expression):
-        self.page.wait_for_function(_scoped(expression))
+        self.page.wait_for_function(scoped(expression))
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -78,6 +78,11 @@ class Sheet:
         if label is not None:
             self.page.keyboard.insert_text(label)
             self.page.keyboard.press("Enter")
+
+    def type_label(self, point, text):
+        self.page.mouse.dblclick(*point)
+        expect(self.page.get_by_role("textbox", name="Label")).to_be_focused()
+        self.write(text)
 
     def select(self, point):
         self.button("Select").click()
@@ -168,7 +173,7 @@ class Sheet:
         self.touch("End")
 
 
-def _scoped(expression):
+def scoped(expression):
     return f"""() => {{
       if (!window.sketchweb) return false;
       const {{ session }} = sketchweb, {{ drawing, board, camera }} = session;

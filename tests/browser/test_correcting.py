@@ -5,26 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import shapes
-
-TOP, MIDDLE, ASIDE = (400, 180), (400, 380), (800, 380)
-
-
-@pytest.fixture
-def chart(sheet):
-    """Process 1 has an arrow down to process 2, and process 3 stands aside."""
-    sheet.choose_domain("flowchart")
-    sheet.replay([shapes.box(*TOP), shapes.box(*MIDDLE), *shapes.arrow((400, 218), (400, 342)), shapes.box(*ASIDE)])
-    expect(sheet.lines("arrow")).to_contain_text(["from Process 1 to Process 2"])
-    sheet.recognised()
-    return sheet
-
-
-def type_label(sheet, point, text):
-    sheet.page.mouse.dblclick(*point)
-    expect(sheet.page.get_by_role("textbox", name="Label")).to_be_focused()
-    sheet.page.keyboard.type(text)
-    sheet.page.keyboard.press("Enter")
-    sheet.recognised()
+from tests.browser.shapes import ASIDE, MIDDLE, TOP
 
 
 def test_a_chosen_kind_holds_as_drawing_goes_on_and_can_be_undone(chart):
@@ -75,9 +56,9 @@ def test_lassoed_strokes_become_what_the_user_says(sheet, choice, kind):
 
 def test_a_double_click_types_on_a_node_an_arrow_or_a_blank_spot(chart):
     ink = chart.ink
-    type_label(chart, TOP, 'a<b & "c"]')
-    type_label(chart, (400, 280), "yes")
-    type_label(chart, (800, 600), "<i>a note</i>")
+    chart.type_label(TOP, 'a<b & "c"]')
+    chart.type_label((400, 280), "yes")
+    chart.type_label((800, 600), "<i>a note</i>")
     expect(chart.lines("arrow")).to_have_text('Arrow “yes” from Process “a<b & "c"]” to Process 2')
     expect(chart.lines("text")).to_have_text("Text “<i>a note</i>”")
     assert chart.ink == ink

@@ -128,3 +128,56 @@ def test_exports_are_copied_and_downloaded_and_json_comes_back_with_its_label(vi
     other = Sheet(visitor()).open(server.url)
     other.page.evaluate(DROP, ["again.json", download.value.path().read_text()])
     expect(other.lines("process")).to_have_text("Process “boil water”")
+
+
+def test_a_tab_outlives_signing_up_out_and_in_again_in_another(sheet, server):
+    name, password = uuid.uuid4().hex, "seven drawn arrows"
+    page, other = sheet.page, sheet.page.context.new_page()
+
+    def fill_in(form, button):
+        form.get_by_label("Username").fill(name)
+        for field in form.locator("[type=password]").all():
+            field.fill(password)
+        with form.expect_navigation():
+            form.get_by_role("button", name=button).click()
+
+    def rename_and_share(title):
+        with page.expect_response(lambda response: response.request.method == "PATCH") as renamed:
+            page.get_by_label("Title").fill(title)
+            page.keyboard.press("Enter")
+        assert renamed.value.ok
+        sheet.button("Share").click()
+        sheet.button("New view link").click()
+        expect(page.get_by_label("Link: can view").last).to_be_visible()
+        sheet.button("Close").click()
+
+    sheet.replay([shapes.box(500, 300)])
+    sheet.saved()
+    drawing = page.url
+    other.goto(f"{server.url}/accounts/signup/?next=/accounts/")
+    fill_in(other, "Create account")
+    rename_and_share("Signed up")
+    other.get_by_role("button", name="Sign out").first.click()
+    expect(page.locator(".banner")).to_contain_text("You are signed out")
+    other.goto(server.url + page.locator(".banner a").get_attribute("href"))
+    fill_in(other, "Sign in")
+    assert other.url == drawing
+    page.evaluate("dispatchEvent(new Event('focus'))")
+    sheet.saved()
+    rename_and_share("Signed in")
+
+
+def test_a_text_export_is_copied_within_the_click_as_safari_needs(sheet):
+    labelled(sheet, "boil water")
+    sheet.page.evaluate(
+        """() => { navigator.clipboard.writeText = () => Promise.reject(new Error("too late"));
+          navigator.clipboard.write = async ([item]) => {
+            if (window.event?.type !== "click") throw new Error("too late");
+            window.copied = await (await item.getType("text/plain")).text();
+          } }"""
+    )
+    sheet.button("Export").click()
+    expect(sheet.page.get_by_role("button", name="Download DXF")).to_be_hidden()
+    sheet.page.get_by_role("button", name="Copy Mermaid").click()
+    expect(sheet.page.get_by_text("Copied Mermaid")).to_be_visible()
+    assert "boil water" in sheet.get("window.copied")

@@ -133,3 +133,52 @@ def test_the_controls_fit_phones_and_tablets(tablet):
             # A trial fails if another bar lies on top.
             if name != "Redo":
                 tablet.button(name).tap(trial=True)
+
+
+def test_pen_only_can_be_set_before_a_pen_has_touched(tablet):
+    tablet.menu("Settings")
+    tablet.page.get_by_label("A finger").select_option("never")
+    tablet.button("Close").click()
+    tablet.finger_stroke((600, 400), (640, 430), (700, 450))
+    assert (tablet.ink, tablet.get(VIEW)) == ([], [100, 50, 1])
+
+
+def test_the_card_on_a_phone_and_run_on_an_upright_tablet_leave_the_drawing_in_sight(tablet):
+    page = tablet.page
+    tablet.place("State", ((150, 480), "p"), ((290, 480), "q"))
+    tablet.recognised()
+    page.set_viewport_size({"width": 360, "height": 640})
+    tablet.select((150, 480))
+    _, bottom = tablet.get("camera.toScreen(session.boxOf(session.selection).slice(2))")
+    assert bottom < tablet.inspector.bounding_box()["y"]
+    tablet.button("Close the card").tap()
+    expect(tablet.inspector).to_be_hidden()
+
+    page.set_viewport_size({"width": 820, "height": 1180})
+    zoom = tablet.get("camera.zoom")
+    tablet.button("Run").tap()
+    panel = page.get_by_role("complementary", name="Run").bounding_box()
+    assert panel["width"] > 780 and panel["y"] + panel["height"] > 1080
+    assert tablet.get("camera.toScreen(session.extent.slice(2))")[1] < panel["y"]
+    assert tablet.get("camera.zoom") == zoom
+
+
+def test_a_key_after_a_choice_in_a_list_is_a_shortcut(sheet):
+    sheet.page.get_by_label("Kind of diagram").focus()
+    sheet.choose_domain("flowchart")
+    for key in "h", "t":
+        sheet.page.keyboard.press(key)
+    assert sheet.get("[drawing.domain, session.tool]") == ["flowchart", "text"]
+
+
+def test_pens_keep_their_colour_and_width_and_a_note_pen_is_not_recognised(sheet):
+    for choices, left in (("Blue", "Thick"), 300), (("Note pen",), 600), (("Highlighter",), 900):
+        sheet.button("Pen style").click()
+        for name in choices:
+            sheet.button(name).click()
+        sheet.replay([shapes.box(left, 300)])
+    sheet.recognised()
+    assert [stroke["pen"].get("kind") for stroke in sheet.ink] == [None, "note", "highlighter"]
+    assert sheet.get("board.parts.map((part) => board.isNote(part))") == [False, True, True]
+    picture = sheet.export("svg")
+    assert all(stroke["pen"]["colour"] in picture for stroke in sheet.ink)

@@ -1,18 +1,11 @@
 """No ink is lost, whatever happens to the connection, and everyone ends up with the same drawing."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser import shapes
-from tests.browser.cable import Cable
 from tests.browser.chromium import CLASSROOM_HOST
 from tests.browser.sheet import Sheet
-
-
-@pytest.fixture
-def cable(server):
-    with Cable(server) as running:
-        yield running
+from tests.processes import until
 
 
 def marks(*lefts):
@@ -142,3 +135,53 @@ def test_drawing_copying_and_reconnecting_work_on_plain_http(visitor, cable):
     title.fill("")
     title.press("Control+v")
     expect(title).to_have_value(link)
+
+
+def test_a_guest_who_came_late_sees_ink_that_is_brought_back(sheet, visitor):
+    sheet.replay(marks(200, 300))
+    sheet.page.keyboard.press("Control+z")
+    sheet.saved()
+    guest = Sheet(visitor()).open(share(sheet, "view"))
+    assert lefts(guest.ink) == [200]
+    sheet.get("session.history.redo()")
+    guest.until("drawing.strokes.size === 2")
+    assert guest.ink == sheet.ink
+
+
+def test_a_title_that_is_typed_offline_arrives_even_if_the_tab_is_closed(visitor, cable):
+    sheet = Sheet(visitor()).open(cable.url)
+    url, context = sheet.page.url, sheet.page.context
+    cable.cut()
+    sheet.page.get_by_label("Title").fill("On the train")
+    sheet.page.keyboard.press("Enter")
+    expect(sheet.page).to_have_title("On the train · Sketchweb")
+    sheet.page.close()
+    cable.mend()
+    Sheet(context.new_page()).open(url)
+    api = url.replace("/d/", "/api/drawings/").rstrip("/")
+    until(lambda: context.request.get(api).json()["title"] == "On the train", "the title", seconds=40)
+
+
+def test_drawing_works_where_indexeddb_never_answers_and_popovers_are_unknown(visitor, server):
+    page = visitor()
+    page.add_init_script(
+        """indexedDB.open = () => ({});
+        for (const name of ["popover", "showPopover", "hidePopover"]) delete HTMLElement.prototype[name];
+        const query = document.querySelector.bind(document);
+        document.querySelector = (selector) => query(selector.replace(":popover-open", ":unknown"));"""
+    )
+    sheet = Sheet(page).open(server.url)
+    sheet.drag((300, 300), (350, 350))
+    sheet.saved()
+    assert added(sheet) == [300]
+    sheet.menu("Settings")
+    expect(page.get_by_role("dialog")).to_have_css("background-color", "rgb(255, 255, 255)")
+    page.emulate_media(color_scheme="dark")
+    expect(page.get_by_role("dialog")).to_have_css("background-color", "rgb(31, 33, 38)")
+
+
+def test_an_older_browser_is_told_so(visitor, server):
+    page = visitor()
+    page.add_init_script("CSS.supports = () => false")
+    page.goto(server.url)
+    expect(page.get_by_role("alert")).to_contain_text("It needs Safari 16")

@@ -10,7 +10,7 @@ import { connection, endAt, place, snapped } from "../../static/js/state/placing
 import { idAt } from "../../static/js/state/shown.js";
 import { tidyUp } from "../../static/js/state/tidying.js";
 import { typingOf } from "../../static/js/state/typing.js";
-import { meetingsOf, setJoined } from "../../static/js/state/wiring.js";
+import { cutOf, meetingsOf, setJoined } from "../../static/js/state/wiring.js";
 import { alone, ends, placedTown, stroke, town } from "./cast.js";
 
 const row = () => alone({}, [], [placedTown("p", 0, 0), placedTown("q", 300, 0), placedTown("z", 600, 0)]);
@@ -236,6 +236,10 @@ test("each crossing of two wires is joined or parted by itself", () => {
   ])
     setJoined(session, meetings()[i], joined);
   assert.deepEqual([meetings().map(({ joined }) => joined), session.drawing.corrections.size], [[false, true], 2]);
+  session.spot = [110, 3];
+  setJoined(session, cutOf(session, session.board.part("su")), false);
+  assert.deepEqual(meetings().at(-1).positions, [0.275, 0.275]);
+  assert.equal(session.drawing.corrections.size, 3);
 });
 
 test("path data is read through its curves and arcs", () => {

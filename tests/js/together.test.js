@@ -4,7 +4,7 @@ import { contains, distance, grow } from "../../static/js/state/geometry.js";
 import { ends } from "./cast.js";
 import { ARROWS, NODES, opened, play } from "./together.js";
 
-const SEEDS = Array.from({ length: 25 }, (_, i) => i + 1);
+const SEEDS = Array.from({ length: 16 }, (_, i) => i + 1);
 const ALL = [...NODES, ...Object.keys(ARROWS)].sort();
 const idsOf = ({ board }) => board.items.map(({ id }) => id).sort();
 

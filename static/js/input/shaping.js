@@ -16,6 +16,7 @@ import {
   rerouted,
   sizeFor,
   snapped,
+  twinOf,
 } from "../state/placing.js";
 import { typingOf } from "../state/typing.js";
 import { joinTo } from "../state/wiring.js";
@@ -101,7 +102,7 @@ export function resizing(session, first, { anchor, corner }, even) {
 
 /** Places symbols, and with a keyboard at hand opens the first one's label. @param {Session} session @param {Placed[]} placed @param {boolean} touch */
 export function placeAndType(session, placed, touch) {
-  const part = place(session, placed) && session.board.byStroke.get(placed[0].id);
+  const part = twinOf(session, placed[0]) ?? (place(session, placed) && session.board.byStroke.get(placed[0].id));
   const kind = part && session.board.kindOf(part);
   if (part?.box && kind?.labelled && !kind.sourceless && !touch)
     session.emit("type", typingOf(session, part, centre(part.box)));
@@ -177,7 +178,10 @@ export function reattaching(session, first, part, end) {
   /** @param {XY} at */
   const finish = (at) => {
     if (board.isWire(part))
-      return joinTo(session, part, first.world, at) || session.notify("Drop the wire's end on another wire.");
+      return (
+        joinTo(session, part, first.world, at) ||
+        session.notify("Drop the wire's end on another wire, a gate or a name.")
+      );
     const node = board.nodeAt(at, 12 / camera.zoom);
     return node ? reattach(session, part, end, node) : session.notify("Drop the arrow's end on a node.");
   };

@@ -66,7 +66,8 @@ export class Tools {
     if (editing) return editing;
     const mark = this.#finder.markAt(first.screen);
     const gripping = mark && this.#grip(mark, first, press);
-    if (gripping) return withTap(gripping, () => (mark.tap ? mark.tap() : this.#doubleTap(first, press.touch)));
+    if (gripping) return withTap(gripping, () => this.#doubleTap(first, press.touch) || mark.tap?.());
+    session.spot = first.world;
     if (tool === "pen") return this.#pen(first, mark, press.touch, press.leaving || session.selection.size > 0);
     if (tool === "eraser") return erasing(session, first);
     if (tool === "text") return withTap(panning(session, first), () => this.#type(first.world, press.touch));

@@ -1,8 +1,9 @@
 /** Drawing strokes on a 2D canvas. */
 
 import { distance, heading, pointsAt, shifted } from "../state/geometry.js";
+import { isBlock, within } from "../state/shapes.js";
 
-/** @import { Analysis, Ink, Shape, Stroke, XY } from "../types.js" */
+/** @import { Analysis, Box, Ink, Kind, Shape, Stroke, XY } from "../types.js" */
 /** @import { Palette } from "./palette.js" */
 
 /** A camera as it was at one moment. @typedef {{x: number, y: number, zoom: number, width: number, height: number}} Shot */
@@ -24,6 +25,8 @@ const BLEED = 12;
 /** The widths of the usual pen and of a highlighter, in the drawing's units. */
 export const PEN_WIDTH = 2.2;
 const HIGHLIGHTER = { width: 16, alpha: 0.38 };
+/** The size of a pin's name, on a block of the usual size. */
+const PIN_TYPE = 10;
 /** An arrow's head, in widths of its line. */
 const HEAD = { length: 6, spread: 0.38 };
 /** A placed line that turns by less than this at a bend, in radians, is a curve there and not a corner. */
@@ -87,6 +90,20 @@ function drawHead(context, line, width) {
   context.stroke();
 }
 
+/** A dot and a name for each pin of a block. @param {CanvasRenderingContext2D} context @param {Kind} kind @param {Box} box */
+function drawPins(context, kind, box) {
+  const size = (PIN_TYPE * (box[2] - box[0])) / kind.size[0];
+  Object.assign(context, { font: `${size}px Helvetica, Arial, sans-serif`, textBaseline: "middle" });
+  for (const { name, at } of kind.pins) {
+    const [x, y] = within(box, at);
+    const side = Number(at[0] >= 1) - Number(at[0] <= 0);
+    circle(context, [x, y], 0.2 * size);
+    context.fill();
+    context.textAlign = side ? (side < 0 ? "left" : "right") : "center";
+    context.fillText(name, x - side * 1.3 * size, side ? y : y + Math.sign(0.5 - at[1]) * 0.8 * size);
+  }
+}
+
 /** @param {CanvasRenderingContext2D} context @param {Shape} shape */
 function drawShape(context, shape) {
   const { lineWidth: width } = context;
@@ -97,6 +114,7 @@ function drawShape(context, shape) {
   context.setLineDash([]);
   context.fillStyle = context.strokeStyle;
   for (const line of [route.toReversed(), route].slice(0, shape.heads)) drawHead(context, line, width);
+  if (isBlock(shape.kind) && shape.placed.box) drawPins(context, shape.kind, shape.placed.box);
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Stroke | Ink} stroke @param {number} zoom */

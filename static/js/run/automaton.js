@@ -48,6 +48,7 @@ function facts(bench) {
 /** A convention on which courses differ, as it is taken now. @param {Bench} bench @param {Setting} setting */
 function convention(bench, { name, title, value, options }) {
   const listed = options.map((each) => h("option", { value: each.value, selected: each.value === value }, each.title));
+  /** @type {HTMLSelectElement} */
   const select = h("select", { disabled: bench.readOnly, onchange: () => bench.set(name, select.value) }, ...listed);
   return h("label", { class: "convention small" }, title, select);
 }

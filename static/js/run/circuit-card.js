@@ -38,6 +38,7 @@ export function cardSection(session, part, diagram) {
   const row = (lead) => {
     const title = titleOf(lead, leads);
     const known = choices.some(({ pin }) => pin === lead.pin);
+    /** @type {HTMLSelectElement} */
     const pin = h(
       "select",
       { "aria-label": `Pin of ${title}`, disabled, onchange: () => pick(lead, { pin: pin.value }) },
@@ -51,6 +52,7 @@ export function cardSection(session, part, diagram) {
 
   const others = session.board.diagrams.filter((each) => each.circuit && each.name && each.id !== diagram.id);
   const chosen = detailOf(session.drawing, part, "circuit");
+  /** @type {HTMLSelectElement} */
   const circuit = h(
     "select",
     {

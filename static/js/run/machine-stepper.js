@@ -43,6 +43,7 @@ export class Stepper {
   #back = iconButton("back", "Step back", () => this.#seek(this.#at - 1));
   #forward = iconButton("next", "Step forward", () => this.#seek(this.#at + 1));
   #play = h("span");
+  /** @type {HTMLInputElement} */
   #slider = h("input", {
     type: "range",
     "aria-label": "Step",

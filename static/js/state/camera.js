@@ -75,11 +75,12 @@ export class Camera extends Emitter {
     this.set(toX - x * zoom, toY - y * zoom, zoom);
   }
 
-  /** Brings a box into view, if it is not there. @param {Box} box */
+  /** Brings a box into view by the least pan, or by zooming out if it is too large. @param {Box} box */
   reveal(box) {
     const [shown, clear] = [this.boxToScreen(box), this.clear];
-    if (shown[0] < clear[0] || shown[1] < clear[1] || shown[2] > clear[2] || shown[3] > clear[3]) {
-      this.fit(box, this.zoom);
-    }
+    const [before, after] = [0, 2].map((side) => [0, 1].map((axis) => clear[side + axis] - shown[side + axis]));
+    if (before.some((least, axis) => least > after[axis])) return this.fit(box, this.zoom);
+    const [dx, dy] = before.map((least, axis) => Math.max(least, Math.min(0, after[axis])));
+    if (dx || dy) this.pan(dx, dy);
   }
 }

@@ -2,7 +2,7 @@
 
 import { cornersOfBox, diagonal, grow, lineOf, pointsAt, pointsOf } from "./geometry.js";
 import { within } from "./shapes.js";
-import { meetingsOf, setJoined } from "./wiring.js";
+import { cutOf, meetingsOf, setJoined } from "./wiring.js";
 
 /** @import { Box, Mark, Part, XY } from "../types.js" */
 /** @import { Session } from "./session.js" */
@@ -35,6 +35,8 @@ function connectorHandles(session, part) {
   if (part.placed && !board.kindOf(part)?.sourceless) {
     marks.push({ key: "bow", type: "socket", at: pointsAt(lineOf(path), [0.5])[0], text: "", grip: { does: "bow" } });
   }
+  const cut = board.isWire(part) && cutOf(session, part);
+  if (cut) marks.push({ key: "cut", type: "joint", at: cut.at, text: "", tone: "corner" });
   for (const meeting of board.isWire(part) ? meetingsOf(session, part) : []) {
     const { at, joined } = meeting;
     const tap = () => setJoined(session, meeting, !joined);

@@ -46,7 +46,7 @@ export function extract({ drawing, board, typedLabels }, ids) {
     return { ...rest, ...(from && { source, source_pin }), ...(to && { target, target_pin }), path };
   });
   const loosened = typedLabels.filter(
-    ({ id, correction }) => ids.has(id) && !named(correction).every((n) => ids.has(n)),
+    ({ id, correction }) => ids.has(id) && !named(correction).every((n) => ids.has(n) || !drawing.has(n)),
   );
   const corrections = [...drawing.corrections.values()]
     .filter((said) => (said.strokes.length ? said.strokes.some((id) => ids.has(id)) : ids.has(said.id)))

@@ -8,6 +8,7 @@ import {
   grow,
   heading,
   lineOf,
+  nearest,
   pointsAt,
   shifted,
   sizeOf,
@@ -82,6 +83,16 @@ export function beside(path, block, gap) {
   return shifted(middle, normal, normal[0] * x + normal[1] * y < 0 ? -reach : reach);
 }
 
+/** A place beside a path, moved out from it as far as a block of type needs. @param {XY[] | undefined} path @param {XY} at @param {XY} block @param {number} gap */
+function clearOf(path, at, block, gap) {
+  if (!path) return at;
+  const line = lineOf(path);
+  const { gap: apart, fraction } = nearest(line, at);
+  if (!apart) return beside(path, block, gap);
+  const [x, y] = stepOf(pointsAt(line, [fraction])[0], at).map((side) => side / apart);
+  return shifted(at, [x, y], Math.max(0, (Math.abs(x) * block[0] + Math.abs(y) * block[1]) / 2 + gap - apart));
+}
+
 /** Whether a node is a frame round others. @param {Board} board @param {Part} node @param {Box} box */
 function holdsNodes(board, node, box) {
   const middle = (/** @type {Part} */ part) => centre(part.box ?? [Infinity, 0, Infinity, 0]);
@@ -123,8 +134,10 @@ function layOut(board, { text = "", strokes, at }, owner, usual) {
     box && !connector
       ? fitted(text, usual, box)
       : { size: usual, lines: wrapped(text, box ? ARROW_WIDTH : FREE_WIDTH) };
-  if (!strokes.length || !box) return { size, lines, at: at ?? /** @type {XY} */ ([0, 0]) };
   const block = blockOf(lines, size);
+  if (at && !strokes.length)
+    return { size, lines, at: connector ? clearOf(board.pathOf(owner), at, block, 0.25 * size) : at };
+  if (!box) return { size, lines, at: /** @type {XY} */ ([0, 0]) };
   if (connector) {
     const [longest] = board.pick(owner.ids).sort((a, b) => b.x.length - a.x.length);
     const path = board.pathOf(owner) ?? pointsAt(longest, [0, 0.25, 0.5, 0.75, 1]);

@@ -2,9 +2,10 @@
 
 import { lookAt, visit, visitQuestion } from "./correcting.js";
 import { describe, named, withdraw } from "./corrections.js";
-import { centre, heading, lengthOf, lineOf, overlaps, pointsAt, sizeOf } from "./geometry.js";
+import { centre, heading, lengthOf, lineOf, nearest, overlaps, pointsAt, sizeOf } from "./geometry.js";
 import { handlesOf } from "./handles.js";
 import { TEXT } from "./notations.js";
+import { isBlock } from "./shapes.js";
 import { jointsOf } from "./wiring.js";
 
 /** @import { Correction, Mark, Part, Problem, Question, XY } from "../types.js" */
@@ -54,23 +55,27 @@ function readingOf(session, part) {
   if (part.kind === TEXT && part.text && Math.max(width, height) >= LEAST.label) {
     const words = board.wordsOf(part);
     const text = words.length > SHOWN_LETTERS ? `${words.slice(0, SHOWN_LETTERS - 1)}…` : words;
-    return {
-      key,
-      type: "reading",
-      at: [centre(box)[0], box[3]],
-      text,
-      tone: part.doubtful ? "doubtful" : undefined,
-      tap,
-    };
+    // It stands on the side of the writing that is away from the label's arrow.
+    const [[x, y], path] = [centre(box), board.part(part.owner)?.path];
+    const above = path && pointsAt(lineOf(path), [nearest(lineOf(path), [x, y]).fraction])[0][1] > box[3];
+    const style = part.doubtful ? "doubtful" : undefined;
+    return { key, type: "reading", at: [x, box[above ? 1 : 3]], away: [0, above ? -1.4 : 1.4], text, tone: style, tap };
   }
-  if (board.isArrow(part) && part.path && (part.heads ?? 1) === 1) {
+  if (board.isArrow(part) && !part.placed && part.path && (part.heads ?? 1) === 1) {
     const line = lineOf(part.path);
     const [before, at, after] = pointsAt(line, [0.42, 0.45, 0.48]);
     if (lengthOf(line) * camera.zoom >= LEAST.arrow)
       return { key, type: "heading", at, text: "", tone, turn: heading(before, after), tap };
   }
   // A node that has no label is nothing but its kind.
-  if (board.isNode(part) && !board.kindOf(part)?.labelled && width >= LEAST.node && !lights.marks) {
+  const kind = board.kindOf(part);
+  if (
+    kind?.family === "node" &&
+    !kind.labelled &&
+    (!part.placed || isBlock(kind)) &&
+    width >= LEAST.node &&
+    !lights.marks
+  ) {
     return { key, type: "tag", at: [box[0], box[1]], text: notations.titleOf(part.kind), tone, room: width / 2, tap };
   }
 }
@@ -81,7 +86,7 @@ function readingsOf(session) {
   const seen = camera.visible;
   const drawn = board.parts.filter(
     (part) =>
-      part.strokes.length > 0 && part.box && overlaps(part.box, seen) && !board.isNote(part) && board.isCurrent(part),
+      part.ids.length > 0 && part.box && overlaps(part.box, seen) && !board.isNote(part) && board.isCurrent(part),
   );
   const steady = board.diagrams.filter(
     (diagram) =>

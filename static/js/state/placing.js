@@ -61,6 +61,15 @@ export function sizeFor({ drawing }, kind) {
 /** @param {Kind} kind @param {Box} box @returns {Placed} */
 export const newNode = (kind, box) => ({ id: newId(), kind: kind.name, box });
 
+/** The placed arrow that already runs where a new one would. The new one would hide it, so its label is opened instead. @param {Session} session @param {Placed | undefined} placed */
+export function twinOf({ drawing, board }, placed) {
+  const course = (/** @type {Placed} */ { kind, source, target, source_pin, target_pin }) =>
+    `${kind} ${source} ${target} ${source_pin} ${target_pin}`;
+  const twin =
+    placed?.source && placed.target && [...drawing.placed.values()].find((other) => course(other) === course(placed));
+  return twin ? board.byStroke.get(twin.id) : undefined;
+}
+
 /** Adds placed symbols as one step, and gives the last as a part. @param {Session} session @param {Placed[]} placed */
 export function place(session, placed) {
   if (!placed.length || !hasRoom(session, placed.length) || !session.perform([{ op: "add", strokes: [], placed }]))
@@ -170,20 +179,17 @@ function wireBetween(from, to) {
   const backwards = start ? !start.output : Boolean(pinOf(to)?.output);
   const [source, target] = backwards ? [to, from] : [from, to];
   const [out, into] = [pinOf(source, true), pinOf(target, false)];
-  const ends = { source: out && source.id, source_pin: out?.name, target: into && target.id, target_pin: into?.name };
-  if (out && into) return ends;
+  const [first, last] = [source, target].map(({ id, kind }) => kind && id);
+  const ends = { source: first, source_pin: out?.name, target: last, target_pin: into?.name };
+  if (first && last) return ends;
   // An end on ink or on the paper lies where it was dropped, and is traced as a drawn wire's is.
-  const [a, b] = [
-    [source, out],
-    [target, into],
-  ].map((pair) => {
-    const [end, pin] = /** @type {[End, ReturnType<typeof pinOf>]} */ (pair);
-    return pin && end.box ? within(end.box, pin.at) : end.at;
-  });
+  /** @param {End} end @param {{at: XY} | undefined} pin */
+  const placeOf = ({ kind, box, at }, pin) => (kind && box ? within(box, pin?.at ?? [0.5, 0.5]) : at);
+  const [a, b] = [placeOf(source, out), placeOf(target, into)];
   const x = (a[0] + b[0]) / 2;
   /** @type {XY[]} */
   const route = [a, [x, a[1]], [x, b[1]], b];
-  return { ...ends, path: route.slice(out ? 1 : 0, into ? -1 : undefined) };
+  return { ...ends, path: route.slice(first ? 1 : 0, last ? -1 : undefined) };
 }
 
 /** How placed symbols would look among those of the drawing. @param {Session} session @param {Placed[]} placed @returns {Ink[]} */

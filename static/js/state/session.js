@@ -63,6 +63,8 @@ export class Session extends Emitter {
   selection = new Set();
   /** The selection is a diagram, taken by its frame. */
   framed = false;
+  /** Where the pointer last went down. @type {XY | undefined} */
+  spot;
   /** The id of the question that the user went to. @type {string | null} */
   asked = null;
   /** What a gesture has taken off the page. @type {Set<string>} */

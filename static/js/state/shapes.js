@@ -25,6 +25,9 @@ export const PLAIN = {
   sourceless: false,
 };
 
+/** Whether a kind is a plain box with pins, which only their names and its title tell from others. @param {Kind} kind */
+export const isBlock = ({ pins, outline }) => pins.length > 0 && linesOfPath(outline)[0]?.length === 5;
+
 /** A place given in shares of a box. @param {Box} box @param {XY} shares @returns {XY} */
 export const within = (box, [x, y]) => [box[0] + x * (box[2] - box[0]), box[1] + y * (box[3] - box[1])];
 

@@ -4,25 +4,55 @@ import { reason } from "../lib/dom.js";
 import { newId } from "../lib/ids.js";
 import { visitQuestion } from "./correcting.js";
 import { about, withdraw } from "./corrections.js";
-import { boxOf, cheapest, lengthOf, pointsOf, resample, union } from "./geometry.js";
+import {
+  boxOf,
+  centre,
+  cheapest,
+  contains,
+  distance,
+  grow,
+  heading,
+  lengthOf,
+  pointsOf,
+  resample,
+  shifted,
+  stepOf,
+  union,
+} from "./geometry.js";
 import { insertion, transplant } from "./inserting.js";
-import { TEXT } from "./notations.js";
+import { OTHER, TEXT } from "./notations.js";
 import { linesOfFigure } from "./shown.js";
 import { isStraight } from "./stretch.js";
 
-/** @import { Correction, Diagram, Figure, InkDocument, Part, Placed, XY } from "../types.js" */
+/** @import { Box, Correction, Diagram, Figure, InkDocument, Part, Placed, XY } from "../types.js" */
 /** @import { Session } from "./session.js" */
 
 /** The bends by which a curved arrow is kept. */
 const CURVE_BENDS = 11;
+/** A run that is this few radians off its node's middle is aimed at it. */
+const AIMED = 0.1;
+/** How far from its node another run keeps a bend. */
+const STANDOFF = 16;
 
-/** @param {Part} part @param {Figure[]} figures @returns {XY[] | undefined} */
-function bendsOf({ source, target }, figures) {
+/** A placed arrow leaves its last bend for the middle of its node, so a run that ends elsewhere keeps a bend near its end. @param {XY} end @param {XY} bend @param {Box | undefined} node @returns {XY[]} */
+function lastBend(end, bend, node) {
+  if (!node || !contains(grow(node, STANDOFF), end)) return [end];
+  const aimed = Math.cos(heading(bend, end) - heading(bend, centre(node))) > Math.cos(AIMED);
+  return aimed ? [] : [shifted(end, stepOf(end, bend), Math.min(0.5, STANDOFF / distance(end, bend)))];
+}
+
+/** @param {Figure[]} figures An arrow's. @param {(Box | undefined)[]} nodes Its source's box and its target's. @returns {XY[] | undefined} */
+function bendsOf(figures, [source, target]) {
   const shaft = cheapest(figures, (figure) => -lengthOf(linesOfFigure(figure)[0]));
   const [line] = linesOfFigure(shaft);
-  const whole = shaft.d.includes("C") ? resample(line, CURVE_BENDS + 2) : pointsOf(line);
-  const route = source !== target && isStraight(whole) ? [whole[0], whole[whole.length - 1]] : whole;
-  const bends = route.slice(source ? 1 : 0, target ? -1 : undefined);
+  const curved = shaft.d.includes("C");
+  const whole = curved ? resample(line, CURVE_BENDS + 2) : pointsOf(line);
+  const route = isStraight(whole) ? [whole[0], whole[whole.length - 1]] : whole;
+  const [first, last] = [route, route.toReversed()].map(([end, bend], i) => {
+    const node = i ? target : source;
+    return node && (curved || route.length === 2) ? [] : lastBend(end, bend, node);
+  });
+  const bends = [...first, ...route.slice(1, -1), ...last];
   return bends.length ? bends : undefined;
 }
 
@@ -35,6 +65,8 @@ function fromScene({ board }, diagram) {
   const parts = diagram.symbols
     .flatMap((id) => board.part(id) ?? [])
     .filter((part) => board.kindOf(part) && figures.has(part.id));
+  /** @param {string | undefined} id */
+  const boxFor = (id) => union((figures.get(id ?? "") ?? []).flatMap(linesOfFigure).map(boxOf)) ?? undefined;
   const placed = parts.map((part) => {
     const { id, kind, source, target, heads, dashed, details } = part;
     const own = figures.get(id) ?? [];
@@ -44,12 +76,11 @@ function fromScene({ board }, diagram) {
         .map((label) => label.text ?? "")
         .join("\n")
         .trim() || undefined;
-    const box = union(own.flatMap(linesOfFigure).map(boxOf)) ?? undefined;
     /** @type {Placed} */
     const symbol = { id, kind, text, details };
     return board.isNode(part)
-      ? { ...symbol, box }
-      : { ...symbol, source, target, heads, dashed, path: bendsOf(part, own) };
+      ? { ...symbol, box: boxFor(id) }
+      : { ...symbol, source, target, heads, dashed, path: bendsOf(own, [source, target].map(boxFor)) };
   });
   return { document: { strokes: [], placed }, replaced: [...parts, ...parts.flatMap((part) => board.labelsOf(part))] };
 }
@@ -90,10 +121,6 @@ export async function tidyUp(session, diagram) {
   const answer = await runner?.({ placed: true }, diagram.id).catch((error) => ({ refused: reason(error) }));
   if (!answer?.placed) return session.notify(answer?.refused ?? "This diagram cannot be tidied up here.");
   if (session.outdated || session.board.rev !== board.rev) return wait();
-  replace(
-    session,
-    diagram,
-    { ...answer, strokes: [] },
-    diagram.symbols.flatMap((id) => board.part(id) ?? []),
-  );
+  const parts = diagram.symbols.flatMap((id) => board.part(id) ?? []).filter(({ kind }) => kind !== OTHER);
+  replace(session, diagram, { ...answer, strokes: [] }, parts);
 }

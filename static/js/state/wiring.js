@@ -1,6 +1,6 @@
 /** Which wires are joined, and joining or parting them by hand. */
 
-import { say } from "./corrections.js";
+import { about, say } from "./corrections.js";
 import { distance, grow, lengthOf, nearest, overlaps, pointsAt, resample } from "./geometry.js";
 
 /** @import { Diagram, Ink, Part, XY } from "../types.js" */
@@ -52,15 +52,15 @@ function meetingOf(wire, position, other) {
 /** What the user has said of two wires near a place. @param {Session} session @param {Omit<Meeting, "joined">} meeting */
 function saidAt({ board, drawing, camera }, { strokes, at }) {
   return [...drawing.corrections.values()].filter((said) => {
-    const [first] =
-      said.type === "junction" && strokes.every((id) => said.strokes.includes(id)) ? board.pick(said.strokes) : [];
+    const same = said.type === "junction" && `${said.strokes.toSorted()}` === `${strokes.toSorted()}`;
+    const [first] = same ? board.pick(said.strokes) : [];
     return first && distance(pointsAt(first, [said.positions?.[0] ?? 0])[0], at) * camera.zoom <= 2 * NEAR;
   });
 }
 
-/** Every place where another wire crosses, touches or nearly touches this one. @param {Session} session @param {Part} part @returns {Meeting[]} */
+/** Every place where another wire crosses, touches or nearly touches this one, or where it was cut. @param {Session} session @param {Part} part @returns {Meeting[]} */
 export function meetingsOf(session, part) {
-  const { board, camera } = session;
+  const { board, camera, drawing } = session;
   const [wire] = board.pick(part.ids);
   const diagram = board.diagramOf(part);
   if (!wire || !diagram) return [];
@@ -70,7 +70,15 @@ export function meetingsOf(session, part) {
   const others = diagram.symbols
     .flatMap((id) => board.part(id) ?? [])
     .filter((each) => each !== part && board.isWire(each));
-  return others.flatMap((other) => {
+  const cuts = about(drawing, [wire.id])
+    .filter(({ type, strokes, joined }) => type === "junction" && strokes[0] === strokes[1] && !joined)
+    .map(({ strokes, positions = [] }) => ({
+      strokes,
+      positions,
+      at: pointsAt(wire, [positions[0]])[0],
+      joined: false,
+    }));
+  const meetings = others.flatMap((other) => {
     const [ink] = board.pick(other.ids);
     if (!ink || !overlaps(grow(wire.box, reach), ink.box)) return [];
     const gaps = samples.map((point) => nearest(ink, point).gap);
@@ -86,6 +94,16 @@ export function meetingsOf(session, part) {
       .map((i) => meetingOf(wire, i / (count - 1), ink))
       .map((meeting) => ({ ...meeting, joined: saidAt(session, meeting).at(-1)?.joined ?? oneNet }));
   });
+  return [...meetings, ...cuts];
+}
+
+/** The place at which a drawn wire was tapped, where it can be cut. @param {Session} session @param {Part} part */
+export function cutOf({ drawing, camera, spot }, part) {
+  const [wire] = drawing.pick(part.ids);
+  const found = wire && spot && nearest(wire, spot);
+  if (!found || found.gap * camera.zoom > 2 * NEAR) return undefined;
+  const position = Number(found.fraction.toFixed(4));
+  return { strokes: [wire.id, wire.id], positions: [position, position], at: pointsAt(wire, [position])[0] };
 }
 
 /** @param {Session} session @param {Omit<Meeting, "joined">} meeting @param {boolean} joined */
@@ -96,13 +114,13 @@ export function setJoined(session, meeting, joined) {
   session.perform(id ? [{ op: "correct", correction: { ...said, id } }] : say(session.drawing, said));
 }
 
-/** Joins a place on one wire to the wire at another place, however far apart they are. Says whether there is one. @param {Session} session @param {Part} part @param {XY} from @param {XY} to */
+/** Joins a place on one wire to the wire, gate or name at another place, however far apart they are. Says whether there is one. @param {Session} session @param {Part} part @param {XY} from @param {XY} to */
 export function joinTo(session, part, from, to) {
   const { board, camera } = session;
   const [wire] = board.pick(part.ids);
   const other = board.strokeAt(to, NEAR / camera.zoom, ({ id }) => {
     const found = board.byStroke.get(id);
-    return found && found !== part && board.isWire(found);
+    return found && found !== part && !board.isNote(found);
   });
   if (!wire || !other) return false;
   const positions = [nearest(wire, from), nearest(other, to)].map(({ fraction }) => Number(fraction.toFixed(4)));

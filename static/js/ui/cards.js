@@ -22,6 +22,7 @@ import {
 import { TEXT } from "../state/notations.js";
 import { tidyUp } from "../state/tidying.js";
 import { takesLabel, typeOnSelection } from "../state/typing.js";
+import { cutOf, setJoined } from "../state/wiring.js";
 import { endChoices, group, kindChoices, ownerChoice, readingChoices, selectField, stretchChoices } from "./choices.js";
 import { answerButtons } from "./question.js";
 
@@ -101,7 +102,7 @@ function cornerButton(session) {
 function groupingChoices(session) {
   const { drawing, notations, selection } = session;
   const diagrams = selectedDiagrams(session);
-  if (drawing.domain !== "auto" && !notations.table[drawing.domain]) return false;
+  if (drawing.domain !== "auto" && !notations.table[drawing.domain]) return null;
   const kinds = domainsFor(session, selection).map((domain) =>
     button(notations.table[domain].title, () => makeDiagram(session, domain), "chip"),
   );
@@ -109,6 +110,20 @@ function groupingChoices(session) {
     diagrams.length > 0 && drawing.pick(selection).length > 0 && button("A note", () => makeNote(session), "chip");
   const title = diagrams.length > 1 ? "Join as one" : diagrams.length ? "Split off as" : "Read as";
   return group(title, ...kinds, note);
+}
+
+/** @param {Session} session @param {Part} wire */
+function wireChoices(session, wire) {
+  const cut = () => {
+    const place = cutOf(session, wire);
+    if (place) setJoined(session, place, false);
+  };
+  return h(
+    "div",
+    { class: "fields" },
+    h("p", { class: "muted small" }, "Tap a ring to join or part wires there. Drag an end onto what it should reach."),
+    cutOf(session, wire) && button("Cut at the red dot", cut),
+  );
 }
 
 /** @param {Session} session @param {Part} part @param {() => void} redraw */
@@ -135,12 +150,7 @@ function symbolCard(session, part, redraw) {
     question ? group(question.message, ...answerButtons(session, question)) : label && readingChoices(session, part),
     label && ownerChoice(session, part),
     board.isArrow(part) && endChoices(session, part),
-    wire &&
-      h(
-        "p",
-        { class: "muted small" },
-        "Tap a ring on the wire to join or part it there. Drag an end onto another wire to join them.",
-      ),
+    wire && wireChoices(session, part),
     diagram && typeof module !== "string" && module.cardSection?.(session, part, diagram),
     board.isNote(part) && groupingChoices(session),
     kindChoices(session, part),
@@ -227,6 +237,9 @@ export function cardOf(session, redraw) {
   const { cornering, framed, diagram, selectedPart, selectedLabel } = session;
   if (cornering) return cornerCard(session, cornering);
   if (framed && diagram && selectedDiagrams(session).includes(diagram)) return diagramCard(session, diagram);
+  const ink = session.board.pick(session.selection);
+  if (ink.length && ink.every(({ pen }) => (pen?.kind ?? "pen") !== "pen"))
+    return [heading(session, "Note"), actions(session, [])];
   if (selectedPart) return symbolCard(session, selectedPart, redraw);
   if (!selectedLabel) return inkCard(session);
   return [

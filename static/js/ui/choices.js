@@ -93,7 +93,7 @@ export function kindChoices(session, part) {
   /** @type {[string, string][]} */
   const rest = kinds.filter((kind) => !shown.includes(kind)).map(({ name, title }) => [name, title]);
   const plain = part?.placed ? [] : [TEXT, OTHER];
-  if (!kinds.length || kinds.length + plain.length < 2) return false;
+  if (!kinds.length || kinds.length + plain.length < 2) return null;
   return h(
     "div",
     { class: "fields" },
