@@ -30,7 +30,7 @@ def against_diagram(circuit: Circuit, other: Diagram) -> Rivals:
         machine = MachineBehaviour(other["automaton"])
         # A machine's output may be the state itself, but a stored bit must not stand in for a wrong output.
         bits = [bit["name"] for bit in circuit.get("memory", [])]
-        own = [name for name in sound if name not in bits]
+        own = [name for name in sound if name.removesuffix("'") not in bits]
         shown = own if len(own) >= len(machine.outputs) else bits + own
         mine = CircuitBehaviour(circuit, shown, {})
         return ClockedRivals(

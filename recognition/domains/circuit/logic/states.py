@@ -28,7 +28,7 @@ def _behaviour(circuit: Circuit) -> tuple[CircuitBehaviour, list[str]]:
         raise InkError("There is no state table until the problems marked on the drawing are fixed.")
     if not bits:
         raise InkError("A state table needs a flip-flop or a latch.")
-    others = [port["name"] for port in circuit["outputs"] if port["name"] not in bits]
+    others = [port["name"] for port in circuit["outputs"] if port["name"].removesuffix("'") not in bits]
     return CircuitBehaviour(circuit, bits + others, circuit.get("idle", {})), bits
 
 

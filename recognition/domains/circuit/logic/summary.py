@@ -35,7 +35,8 @@ def summarise(traced: Circuit, problems: Sequence[Problem]) -> tuple[Meant, list
     """
     gates = [gate for gate in traced["gates"] if not gate.get("inner") and gate["output"] != CLOCK]
     gates += [gate for block in traced["blocks"] for gate in lowered(block)]
-    circuit: Circuit = {**traced, "gates": gates, "inputs": [p for p in traced["inputs"] if p["net"] != CLOCK]}
+    inputs = [port.copy() for port in traced["inputs"] if port["net"] != CLOCK]
+    circuit: Circuit = {**traced, "gates": gates, "inputs": inputs, "outputs": [p.copy() for p in traced["outputs"]]}
     looped = {gate["output"] for gate in gates} - {gate["output"] for gate in evaluation.in_order(gates)}
     _find_clock(circuit, bool(looped))
     circuit |= {"feedback": bool(looped), "memory": _memory(circuit), "idle": _idle(circuit) if looped else {}}
@@ -45,7 +46,6 @@ def summarise(traced: Circuit, problems: Sequence[Problem]) -> tuple[Meant, list
     held = evaluation.downstream([*circuit["spoiled"], *spoiled], circuit["gates"])
     formulas = evaluation.formulas(circuit)
     circuit["nets"] = [{**net, "held": net["id"] in held} for net in circuit["nets"]]
-    circuit["outputs"] = [port.copy() for port in circuit["outputs"]]
     for port in circuit["outputs"]:
         # While a wire is broken somewhere, a gate that feeds nothing is more likely its other half than an output.
         port["held"] = port["net"] in held or (not port["named"] and bool(problems))
@@ -95,11 +95,13 @@ def _find_clock(circuit: Circuit, remembers: bool) -> None:
 
     likely = sorted((port for port in inputs if remembers and any(merit(port)[:2])), key=merit, reverse=True)
     clock = likely[0] if likely and (len(likely) == 1 or merit(likely[0]) != merit(likely[1])) else None
+    taken = {port["name"] for port in (*inputs, *circuit["outputs"]) if port is not clock}
+    name = next(name for number in count() if (name := f"clk{number or ''}") not in taken)
+    if clock and not clock["named"]:
+        clock["name"] = name
     if unwired and clock:
         circuit["gates"].append({"symbol": "", "kind": BUFFER, "inputs": [clock["net"]], "output": CLOCK})
     elif unwired:
-        taken = {port["name"] for port in (*inputs, *circuit["outputs"])}
-        name = next(name for number in count() if (name := f"clk{number or ''}") not in taken)
         clock = {"name": name, "net": CLOCK, "symbols": [], "at": [], "named": False}
         inputs.append(clock)
     circuit["clock"] = clock["name"] if clock else None
@@ -118,7 +120,7 @@ def _memory(circuit: Circuit) -> list[Memory]:
     """Each bit is named after an output that shows it, or else Q0, Q1… from the left. The highest comes first."""
     drivers = {gate["output"]: gate for gate in circuit["gates"]}
     shown = {_source(port["net"], drivers): port["name"] for port in reversed(circuit["outputs"]) if port["named"]}
-    taken = {port["name"].casefold() for port in (*circuit["inputs"], *circuit["outputs"])}
+    taken = {port["name"].casefold() for port in (*circuit["inputs"], *circuit["outputs"]) if port["named"]}
     free = (name for number in count() if (name := f"Q{number}").casefold() not in taken)
     boxes = {block["symbol"]: block.get("box", []) for block in circuit["blocks"]}
     stores = sorted((g for g in circuit["gates"] if g["kind"] in STORES), key=lambda g: sum(boxes[g["symbol"]]))
@@ -126,6 +128,11 @@ def _memory(circuit: Circuit) -> list[Memory]:
         {"name": shown.get((gate["output"], False)) or next(free), "net": gate["output"], "symbol": gate["symbol"]}
         for gate in stores
     ]
+    # An output with no name of its own takes that of the bit that it shows.
+    spare = {(bit["net"], inverse): bit["name"] + "'" * inverse for bit in memory for inverse in (False, True)}
+    for port in (port for port in circuit["outputs"] if not port["named"]):
+        if (name := spare.pop(_source(port["net"], drivers), None)) and name.casefold() not in taken:
+            port["name"] = name
     return sorted(memory, key=lambda bit: (bit["name"].rstrip("0123456789"), -_number(bit["name"])))
 
 
