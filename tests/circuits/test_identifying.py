@@ -217,11 +217,12 @@ def chained(caption, stages, at, prefix, inputs="ab"):
 
 def board(*diagrams):
     """Each is a name and its placed symbols."""
-    alone = [
-        recognize({"domain": "circuit", "strokes": [], "placed": symbols})["diagrams"][0] for _, symbols in diagrams
+    said = [
+        {"id": f"c{k}", "type": "setting", "strokes": [symbols[0]["id"]], "name": "name", "value": name}
+        for k, (name, symbols) in enumerate(diagrams)
     ]
-    linked = NOTATION.link([{**diagram, "name": name} for diagram, (name, _) in zip(alone, diagrams, strict=True)])
-    return {"strokes": [], "diagrams": linked}, {diagram["name"]: diagram for diagram in linked}
+    result = recognize({"strokes": [], "placed": [s for _, symbols in diagrams for s in symbols], "corrections": said})
+    return result, {diagram["name"]: diagram for diagram in result["diagrams"]}
 
 
 @pytest.mark.parametrize("name", ["Add one", "FA"])

@@ -2,4 +2,4 @@
 
 from recognition.domains.circuit.components.flip_flop import flip_flop
 
-D_FLIP_FLOP = flip_flop("D", 1.0, lambda logic: logic.pins["D"], verilog="{D}", logisim="D Flip-Flop")
+D_FLIP_FLOP = flip_flop("D", 0.3, lambda logic: logic.pins["D"], verilog="{D}", logisim="D Flip-Flop")

@@ -213,11 +213,15 @@ def _question(sighting: Sighting, sketch: Document, matches: list[Match], settle
     unknown = 0.0 if settled else math.exp(sharpness * best.cost)
     total = sum(weights) + unknown
 
-    def reading(match: Match, chance: float) -> Answer:
+    def reading(match: Match, chance: float, unbarred: Sequence[Lead] = ()) -> Answer:
         leads = list(zip(sighting.leads, match.pins, strict=True))
-        pins = [{"side": lead.side, "along": round(lead.along, 3), "pin": pin} for lead, pin in leads]
+        pins = [
+            {"side": lead.side, "along": round(lead.along, 3), "pin": pin}
+            | ({"inverted": False} if lead in unbarred else {})
+            for lead, pin in leads
+        ]
         return answer(
-            f"{match.component.title}: {_layout(leads)}",
+            f"{match.component.title}: {_layout(leads)}{', with no bar' * bool(unbarred)}",
             chance,
             correction("symbol", names, kind=match.component.name),
             correction("detail", names, name="pins", value=pins),
@@ -232,6 +236,10 @@ def _question(sighting: Sighting, sketch: Document, matches: list[Match], settle
         others.append(
             answer("Something else", unknown / total, correction("detail", names, name="unknown", value=True))
         )
+    # Nobody inverts a data input with a bar, so that is more likely a stroke of the wedge or of the letter.
+    pairs = zip(sighting.leads, best.pins, strict=True)
+    if odd := [lead for lead, pin in pairs if lead.overbar and not lead.bubble and pin in ("D", "T", "J", "K")]:
+        others.append(reading(best, weights[0] / total, odd))
     others.sort(key=lambda other: -other["confidence"])
     return question(sketch, f"Is this {_a(best.component)} with these pins?", [sighting.symbol], [first, *others])
 

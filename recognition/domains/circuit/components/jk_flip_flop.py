@@ -10,4 +10,4 @@ def _following(logic: Logic) -> str:
     return logic.gate("or", choose(logic, logic.stored, j, keep), logic.gate("and", j, keep))
 
 
-JK_FLIP_FLOP = flip_flop("JK", 2.0, _following, verilog="{Q} ? !{K} : {J}", logisim="J-K Flip-Flop")
+JK_FLIP_FLOP = flip_flop("JK", 1.5, _following, verilog="{Q} ? !{K} : {J}", logisim="J-K Flip-Flop")

@@ -40,7 +40,7 @@ WRONG_LABEL, UNREAD_LABEL = 0.06, 0.5
 """The same for a label that is another pin's name, and for one that is no pin's."""
 ODD_CAPTION, SPARE_LABEL = 3.5, 2.0
 """Against a word inside that means nothing here, and for the name of a pin that has no wire."""
-NO_INPUT, NO_OUTPUT = 3.0, 2.5
+NO_INPUT, NO_OUTPUT = 3.0, 3.5
 AGAINST_THE_SIGNAL = 5.0
 TRAPEZIUM = 7.0
 OTHER_CONVENTION = 1.1

@@ -10,7 +10,7 @@ def _following(logic: Logic) -> str:
 
 SR_FLIP_FLOP = flip_flop(
     "SR",
-    3.0,
+    2.5,
     _following,
     verilog="{S} & {R} ? 1'bx : {S} | {Q} & !{R}",
     logisim="S-R Flip-Flop",

@@ -3,5 +3,5 @@
 from recognition.domains.circuit.components.flip_flop import flip_flop
 
 T_FLIP_FLOP = flip_flop(
-    "T", 4.0, lambda logic: logic.gate("xor", logic.pins["T"], logic.stored), verilog="{Q} ^ {T}", logisim="T Flip-Flop"
+    "T", 3.8, lambda logic: logic.gate("xor", logic.pins["T"], logic.stored), verilog="{Q} ^ {T}", logisim="T Flip-Flop"
 )
