@@ -81,6 +81,7 @@ def read(result):
         ),
         ({"caption": "=1", "left": "a, b", "right": "y"}, "iec_xor", "a=A b=B y=Y"),
         ({"caption": "≥1", "left": "a, b", "right": "o y"}, "iec_or", "a=A b=B y=~Y"),
+        ({"caption": "SR Latoh", "left": "S, R", "right": "y, z"}, "sr_latch", "R=R S=S y=Q z=Qn"),
         ({"caption": "1", "left": "a", "right": "y"}, "iec_buffer", "a=A y=Y"),
     ],
 )
@@ -92,7 +93,7 @@ def test_what_is_clear_is_read_without_a_question(drawn, kind, pins):
     ("drawn", "kind", "other"),
     [
         ({"left": "a, > k, b", "right": "y"}, "jk_flip_flop", "SR flip-flop"),
-        ({"left": "D:a, CLK:k", "right": "Q:y"}, "d_latch", "D flip-flop"),
+        ({"left": "D:a, CLK:k", "right": "Q:y"}, "d_flip_flop", "D latch"),
         ({"left": "W:a, > k", "right": "y"}, "d_flip_flop", "T flip-flop"),
         (
             {"kind": "multiplexer", "left": "a, b, c, d", "bottom": "p, q", "right": "y"},

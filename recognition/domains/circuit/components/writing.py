@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from recognition.ink.document import Symbol
 
@@ -12,8 +13,9 @@ Readings = Sequence[tuple[str, float]]
 _NEGATION = re.compile(r"^[~!¬/]|^n(?=q|c[l1]r|rst|reset|pre|set|en)|['’′`\u0304\u0305#]|(?<=q)(n|b|bar)$|(?<=\w\w)_n$")
 _LOOKALIKES = {"0": "dq", "o": "0dq", "a": "q", "9": "q", "2": "q", "p": "d", "5": "s", "l": "1", "i": "1", "|": "1"}
 _LOOKALIKES |= {"7": "t", "+": "t", "8": "&"}
+_WORDS = ("latch", "flipflop", "multiplexer", "decoder", "adder")
 LOOKALIKE = 0.25
-"""How much a single handwritten letter counts for one that it resembles. The reader knows nothing of pins."""
+"""How much a handwritten letter or word counts for one that it resembles. The reader knows nothing of pins."""
 
 
 def plain(text: str) -> str:
@@ -43,7 +45,14 @@ def readings(label: Symbol | None) -> Readings:
     found = [(plain(text), chance) for text, chance in texts(label)]
     if label["strokes"] and not label.get("corrected"):
         found += [(other, LOOKALIKE * chance) for text, chance in found for other in _LOOKALIKES.get(text, "")]
+        found += [(word, LOOKALIKE * chance) for text, chance in found[:3] for word in _respelt(text)]
     return found
+
+
+def _respelt(text: str) -> list[str]:
+    """A caption with its last word as the one that it nearly spells, as "dlatoh" does "dlatch"."""
+    cuts = [(text[:cut], text[cut:]) for cut in range(min(len(text) - 3, 5))] if len(text) < 20 else []
+    return [head + word for head, tail in cuts for word in get_close_matches(tail, _WORDS, 1, 0.7) if word != tail]
 
 
 def joined(labels: Sequence[Symbol]) -> Readings:

@@ -15,8 +15,10 @@ PARALLEL = 0.12
 """The sine of the angle below which two wires run together and do not cross."""
 STEPS = (1.6, -1.6, 3.2, -3.2, 4.8, -4.8, 6.4, -6.4, 8.0, -8.0)
 """The moves that are tried, in clearances."""
-MOST_MOVES = 400
-"""In one drawing, so that a heap of scribbles costs no more than a circuit."""
+MOST_WORK = 60_000_000
+"""Pairs of segments that are compared in one drawing, so that a heap of scribbles costs seconds at most."""
+_A_CALL, _AT_ONCE = 3000, 1_000_000
+"""What a comparison costs besides its pairs, and the most pairs that are held in memory."""
 
 
 @dataclass
@@ -42,30 +44,35 @@ class Crowd:
     def __init__(self, courses: Iterable[Course], unit: float) -> None:
         self.gap = CLEARANCE * unit
         self.segments = {course.net: course.segments() for course in courses}
+        self.work_left = MOST_WORK
         self._nets = list(self.segments)
-        boxes = [shapely.multipoints(to_points(segments.ravel())) for segments in self.segments.values()]
-        self._tree = shapely.STRtree(shapely.envelope(boxes) if boxes else [])
+        boxes = [shapely.multipoints(to_points(segments.ravel())).envelope for segments in self.segments.values()]
+        self._boxes, self._tree = dict(zip(self._nets, boxes, strict=True)), shapely.STRtree(boxes)
 
     def neighbours(self, net: str) -> Line:
         """The segments of the other nets that it could meet, however it or they are moved."""
-        own = self._tree.geometries[self._nets.index(net)]
-        near = self._tree.query(own, "dwithin", distance=4 * max(STEPS) * self.gap).tolist()
+        reach = 4 * max(STEPS) * self.gap
+        near = self._tree.query(self._boxes[net], "dwithin", distance=reach).tolist() if self.work_left > 0 else []
         others = [self.segments[self._nets[index]] for index in near if self._nets[index] != net]
         return np.concatenate([np.empty((0, 2), complex), *others])
 
     def shared(self, own: Line, others: Line) -> np.ndarray:
         """For each segment of `own`, the length that runs along `others`. End to end counts a little."""
-        found = np.zeros(len(own))
-        for row, (start, stop) in enumerate(own.tolist()):
-            local = (others - start) / unit_vector(stop - start)
+        found, ways = np.zeros(len(own)), own[:, 1] - own[:, 0]
+        steps, lengths, batch = others[:, 1] - others[:, 0], np.abs(ways), _AT_ONCE // (len(others) + 1) + 1
+        for first in range(0, len(own), batch):
+            if self.work_left <= 0:
+                break
+            headings = (ways / lengths)[first : first + batch]
+            self.work_left -= len(headings) * len(others) + _A_CALL
+            mine, theirs = np.nonzero(np.abs((steps / headings[:, None]).imag) <= PARALLEL * np.abs(steps))
+            local = (others[theirs] - own[first + mine, :1]) / headings[mine, None]
             step = local[:, 1] - local[:, 0]
-            beside = np.abs(step.imag) <= PARALLEL * np.abs(step)
-            local, step = local[beside], step[beside]
             low = np.maximum(local.real.min(1), -self.gap / 2)
-            high = np.minimum(local.real.max(1), abs(stop - start) + self.gap / 2)
+            high = np.minimum(local.real.max(1), lengths[first + mine] + self.gap / 2)
             across = [local[:, 0].imag + (x - local[:, 0].real) * step.imag / step.real for x in (low, high)]
             close = (np.minimum(*np.abs(across)) < self.gap) | (across[0] * across[1] < 0)
-            found[row] = np.maximum(high - low, 0)[close].sum()
+            np.add.at(found, first + mine, np.maximum(high - low, 0) * close)
         return found
 
     def overlap(self, course: Course) -> float:
@@ -77,16 +84,15 @@ class Crowd:
 
 def separate(courses: list[Course], crowd: Crowd) -> list[Course]:
     """Each move takes one straight run of a net sideways, and lessens what the nets share."""
-    courses, budget = list(courses), MOST_MOVES
-    while True:
-        before = budget
+    courses, moved = list(courses), True
+    while moved:
+        moved = False
         for index, course in enumerate(courses):
-            while budget and (better := _improved(course, crowd)):
+            while (better := _improved(course, crowd)) and crowd.work_left > 0:
                 courses[index] = course = better
                 crowd.replace(course)
-                budget -= 1
-        if budget == before:
-            return courses
+                moved = True
+    return courses
 
 
 def _improved(course: Course, crowd: Crowd) -> Course | None:
