@@ -66,6 +66,11 @@ def test_typed_names_are_taken_at_their_word():
     assert marked(built(*HALF_ADDER), formula="S = A ^ B; C = AB; D = A + B")["verdict"] == "wrong"
 
 
+def test_a_named_inner_wire_does_not_stand_in_for_a_wrong_output():
+    result = netlist(["a", "b"], {"x": ("xor", {"A": "a", "B": "b"}), "n": ("not", {"A": "x"})}, {"p": "x", "q": "n"})
+    assert [marked(result, formula=text)["verdict"] for text in ("y = a ^ b", "p = a ^ b")] == ["unsure", "right"]
+
+
 def test_an_input_too_many_may_be_one_name_read_in_two_ways():
     assert marked(inhibit("a", "d"), formula="y = aa'")["verdict"] == "unsure"
 

@@ -81,7 +81,7 @@ def read(result):
         ),
         ({"caption": "=1", "left": "a, b", "right": "y"}, "iec_xor", "a=A b=B y=Y"),
         ({"caption": "≥1", "left": "a, b", "right": "o y"}, "iec_or", "a=A b=B y=~Y"),
-        ({"caption": "SR Latoh", "left": "S, R", "right": "y, z"}, "sr_latch", "R=R S=S y=Q z=Qn"),
+        ({"caption": "SR Latoh", "left": "S:a, b", "right": "y, z"}, "sr_latch", "a=S b=R y=Q z=Qn"),
         ({"caption": "1", "left": "a", "right": "y"}, "iec_buffer", "a=A y=Y"),
     ],
 )

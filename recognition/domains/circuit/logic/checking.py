@@ -8,6 +8,7 @@ from recognition.domains.circuit.components.catalogue import COMPONENTS
 from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.logic import references
 from recognition.domains.circuit.logic.comparing import Comparison, Rivals, compare, namesakes
+from recognition.domains.circuit.logic.evaluation import upstream
 from recognition.domains.circuit.logic.specifications import Constraints, constraints_of, table_in
 from recognition.domains.circuit.netlist import BUBBLE, Circuit, Gate, Port, circuit_of
 from recognition.ink.document import Diagram, InkError
@@ -58,6 +59,11 @@ def _vet(reference: Diagram) -> None:
 def _behaviour(circuit: Circuit, rivals: Rivals) -> Verdict:
     found = compare(rivals)
     note = references.pairing_note(found)
+    if found.equal and (inner := _inner_stand_in(circuit, found)):
+        return {
+            "verdict": "unsure",
+            "message": f"Only {inner} does what was asked, and it is not the circuit's last output.",
+        }
     if found.equal:
         return {"verdict": "right", "message": f"The circuit does what was asked.{note}"}
     if found.differences:
@@ -67,6 +73,15 @@ def _behaviour(circuit: Circuit, rivals: Rivals) -> Verdict:
     doubt = _doubt(circuit, rivals, found)
     message = f"{shown['message']}{note} {doubt}".strip()
     return cast(Verdict, {**shown, "verdict": "unsure" if doubt else "wrong", "message": message})
+
+
+def _inner_stand_in(circuit: Circuit, found: Comparison) -> str | None:
+    """A wire that was paired without its name, although it leads on to an output that was paired with nothing."""
+    nets, used = {port["name"]: port["net"] for port in circuit["outputs"]}, set(found.outputs.values())
+    spare = [net for name, net in nets.items() if name not in used]
+    behind = upstream(spare, circuit["gates"]) - set(spare)
+    unnamed = (mine for theirs, mine in found.outputs.items() if not namesakes([mine], [theirs]))
+    return next((name for name in unnamed if nets[name] in behind and not circuit["feedback"]), None)
 
 
 def _doubt(circuit: Circuit, rivals: Rivals, found: Comparison) -> str:
