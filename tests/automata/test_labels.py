@@ -169,3 +169,12 @@ def test_a_small_ring_among_named_states_is_a_question(slash, first):
 def test_rules_whose_arrows_were_misread_do_not_pass_for_lists():
     found = diagram([(0, "a,ε+X", 0), (0, "ε,ε,ε", 1), (1, "b,X,ε", 1)], {1})
     assert found["type"] == "pushdown" and "“a,ε+X” cannot be the label" in found["problems"][0]["message"]
+
+
+def test_two_parts_that_each_have_a_start_are_one_machine_only_if_the_user_says_so():
+    sketch = sketch_of([(0, "a", 0), (1, "b", 1)], {0, 1})
+    sketch.arrow(None, "s2", [(150, 110), (150, 32)], kind="initial_arrow")
+    [asked] = sketch.result()["diagrams"][0]["questions"]
+    [parting] = asked["answers"][1]["corrections"]
+    assert (parting["strokes"], parting["apart"]) == (["0", "1", "4", "5", "6"], ["2", "3", "7", "8", "9"])
+    assert answered(sketch, "One, with several start arrows")["sure"]

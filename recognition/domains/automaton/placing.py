@@ -103,7 +103,7 @@ def _within_limit(lines: list[str]) -> Iterator[str]:
 
 
 def _settings(automaton: Automaton) -> dict[str, str]:
-    settings = {"type": automaton["type"]}
+    settings = {"type": automaton["type"]} | ({"starts": "several"} if len(initial_of(automaton)) > 1 else {})
     if automaton["type"] == "turing":
         settings |= {"blank": BLANK, "halting": "circles"}
     elif any("e" in rule for _, rule in moves_of(automaton)):

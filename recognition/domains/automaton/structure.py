@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import shapely
+from scipy.cluster.hierarchy import DisjointSet
 
 from recognition.domains.automaton.alphabet import EMPTY, spelled
 from recognition.domains.automaton.draft import Draft, says_start
@@ -12,7 +13,7 @@ from recognition.domains.automaton.nearness import Near, radius_of, rect_of, sha
 from recognition.domains.automaton.strays import LABEL_REACH, could_be_rule, stray_ink
 from recognition.domains.doubt.wording import answer, names_of, question
 from recognition.domains.graph import problem, text_of
-from recognition.ink.corrections import correction
+from recognition.ink.corrections import correction, setting
 from recognition.ink.document import OTHER, Correction, Problem, Question, Symbol
 
 OFFERED = 3
@@ -34,7 +35,14 @@ def loose_ends(draft: Draft) -> list[Problem]:
 
 
 def questions_about(draft: Draft) -> list[Question]:
-    return [*_start(draft), *_directions(draft), *_start_arrows(draft), *_bare_arrows(draft), *stray_ink(draft)]
+    return [
+        *_start(draft),
+        *_directions(draft),
+        *_start_arrows(draft),
+        *_two_machines(draft),
+        *_bare_arrows(draft),
+        *stray_ink(draft),
+    ]
 
 
 def _start(draft: Draft) -> Iterator[Question]:
@@ -120,3 +128,28 @@ def _bare_arrows(draft: Draft) -> Iterator[Question]:
         if answers := [answer(text, 1 / len(texts), correction("label", names, text=text)) for text in texts]:
             message = f"What does the arrow from {called[source]} to {called[target]} read?"
             yield question(draft.sketch, message, [arrow], [answer("No label yet", 0.0), *answers])
+
+
+def _two_machines(draft: Draft) -> Iterator[Question]:
+    """Parts that no arrow joins, each with a start, are more often two answers than one automaton with two starts."""
+    sketch, parts = draft.sketch, DisjointSet(draft.texts)
+    for arrow in draft.arrows:
+        parts.merge(arrow["source"], arrow["target"])
+    starts = list({parts[state["id"]]: state["id"] for state in draft.states if state["initial"]}.values())
+    if len(starts) < 2 or setting(sketch, "starts") == "several":
+        return
+
+    def is_first(symbol: Symbol) -> bool | None:
+        holder = draft.symbols.get(symbol.get("owner", ""), symbol)
+        state = holder.get("target", holder["id"])
+        return parts.connected(state, starts[0]) if state in parts else None
+
+    first, rest = (
+        names_of(sketch, *(s for s in draft.symbols.values() if is_first(s) is side)) for side in (True, False)
+    )
+    as_one = correction("diagram", first + rest), correction("setting", first + rest, name="starts", value="several")
+    answers = [
+        answer("One, with several start arrows", 0.3, *as_one),
+        answer("Two automata", 0.7, correction("diagram", first, apart=rest)),
+    ]
+    yield question(sketch, "Is this one automaton, or two?", [draft.symbols[starts[1]]], answers)
