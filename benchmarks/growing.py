@@ -50,7 +50,7 @@ def run(against: str | None = None, drawings: int = 12, domain: str = "auto", ch
                 times[name] += taken
                 equal[name] += same
     base = np.mean(times[against or "this checkout"])
-    rows = [
+    rows: list[tuple[str | float, ...]] = [
         (name, len(ms), np.mean(ms), *np.quantile(ms, [0.5, 0.95]), f"{np.mean(ms) / base:.2f}", _share(equal[name]))
         for name, ms in times.items()
     ]

@@ -139,7 +139,8 @@ class Parallelogram(Outline):
 
 
 class Stadium(_Polygon):
-    drawio, drawio_names = "rounded=1;arcSize=50;", ("terminator", "start_1", "start_2")
+    drawio = "rounded=1;arcSize=50;"
+    drawio_names: tuple[str, ...] = ("terminator", "start_1", "start_2")
     mermaid, dot = "([{}])", "box, style=rounded"
 
     def corners(self, size: complex) -> Polyline:
@@ -161,7 +162,8 @@ class Stadium(_Polygon):
 
 class Circle(Stadium):
     round = True
-    drawio, drawio_names = "ellipse;aspect=fixed;", ("on-page_reference", "offPageConnector", "off-page_reference")
+    drawio = "ellipse;aspect=fixed;"
+    drawio_names: tuple[str, ...] = ("on-page_reference", "offPageConnector", "off-page_reference")
     mermaid, dot, excalidraw = "(({}))", "circle", "ellipse"
 
     def holding(self, block: complex, size: complex) -> complex:

@@ -40,7 +40,8 @@ class _Machine:
             around.right if mark == "final" else around.left, around.bottom + _ASIDE
         )
         for state in self.states:
-            state.update({mark: False} if mark else {})  # type: ignore[typeddict-item]
+            state["initial"] &= mark != "initial"
+            state["final"] &= mark != "final"
         self.states.append({"id": added, "name": name, "initial": mark == "initial", "final": mark == "final"})
         return added
 

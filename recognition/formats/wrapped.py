@@ -74,7 +74,7 @@ def _from_lz_string(text: bytes, limit: int | None) -> bytes:
     def take(count: int) -> int:
         return sum(bit << place for place, bit in enumerate(islice(bits, count)))
 
-    entries, written, previous = ["", "", ""], [], ""
+    entries, written, previous = ["", "", ""], list[str](), ""
     total = 0
     for first in bits:
         code = first | take(max(len(entries).bit_length(), 2) - 1) << 1

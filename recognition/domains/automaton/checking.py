@@ -21,7 +21,7 @@ CONSTRAINTS = ("deterministic", "max_states", "type")
 
 def check(diagram: Diagram, specification: Json, board: Board) -> Verdict:
     """docs/automata.md has the specifications. Where one has several parts, the machine must meet them all."""
-    fitting = [types for key, types in _FITTING.items() if key in specification]
+    fitting: list[tuple[str, ...]] = [types for key, types in _FITTING.items() if key in specification]
     if reference := _reference(specification):
         fitting.append(TRANSDUCERS if reference["type"] in TRANSDUCERS else _ACCEPTORS)
     if not fitting or ("diagram" in specification and not reference):

@@ -63,7 +63,7 @@ def fit(sketch: Document, dialect: Dialect) -> float:
             total += _log_mean([(r["confidence"], line_cost(r["text"])) for r in _readings(label)])
     for state, text in draft.texts.items():
         labels = draft.labels.get(state, [])
-        readings = _readings(labels[0]) if len(labels) == 1 else [{"text": text, "confidence": 1.0}]
+        readings: list[Reading] = _readings(labels[0]) if len(labels) == 1 else [{"text": text, "confidence": 1.0}]
         total += _log_mean([(r["confidence"], dialect.name_cost(r["text"])) for r in readings])
     return total
 

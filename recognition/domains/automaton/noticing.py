@@ -83,7 +83,7 @@ def _strangers(uses: Counter[str], mixed: bool) -> dict[str, dict[str, float]]:
 def _columns(draft: Draft) -> list[list[tuple[Symbol, str]]]:
     """The uses of symbols that should make one alphabet: a Mealy machine's inputs and outputs are two."""
     kind = draft.dialect.name
-    groups = {"mealy": [(0,), (1,)], "pushdown": [(0,), (1, 2)], "turing": [(0, 1)]}.get(kind, [(0,)])
+    groups = {"mealy": [[0], [1]], "pushdown": [[0], [1, 2]], "turing": [[0, 1]]}.get(kind, [[0]])
     return [
         [
             (move.label, char)

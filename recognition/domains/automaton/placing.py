@@ -66,9 +66,9 @@ def placed_machine(
 
     router = _Router(at, radius)
     paths = {pair: router.arrow(*pair, two_way=pair[::-1] in lines) for pair in lines if pair[0] != pair[1]}
-    for state in initial_of(automaton):
-        tail = at[state] + 2.4 * radius * router.free_side(state, (-1, -1j, 1j, 1))
-        placed.append({"id": f"to{ids[state]}", "kind": "initial_arrow", "target": ids[state], "path": [_xy(tail)]})
+    for start in initial_of(automaton):
+        tail = at[start] + 2.4 * radius * router.free_side(start, (-1, -1j, 1j, 1))
+        placed.append({"id": f"to{ids[start]}", "kind": "initial_arrow", "target": ids[start], "path": [_xy(tail)]})
     for (source, target), label in lines.items():
         for text in _within_limit(label):
             arrow: Placed = {"id": f"arrow{len(placed)}", "kind": "arrow", "source": ids[source], "target": ids[target]}

@@ -52,7 +52,8 @@ def _reported(outcome: Outcome | None, automaton: Automaton) -> Json:
 def _step(automaton: Automaton, request: Json, board: Board) -> Json:
     word, machine = word_of(request["word"], automaton), simulator(automaton)
     first = whole_number(request, "from", MAX_WORK) or 0
-    outcome, trace = None, {"steps": []}
+    outcome = None
+    trace: Json = {"steps": []}
     with suppress(OutOfSteps):
         outcome = machine.outcome(word, Budget("Running this word"))
     with suppress(OutOfSteps):

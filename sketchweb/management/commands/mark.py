@@ -27,7 +27,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, specification: Path, files: list[str], **options: Any) -> None:
         try:
             with located(str(specification)):
-                _, asked = next(native.values(specification.read_bytes()), (0, None))
+                _, asked = next(native.values(specification.read_bytes()), (0, {}))
                 notations_for(asked)
             model = load_working_model(options["model"], options["device"])
             for name in files:

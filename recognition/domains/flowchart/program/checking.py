@@ -61,7 +61,7 @@ def _runs_of(specification: Json) -> list[Json] | None:
     if not isinstance(given, dict) or "program" not in given:
         return None
     try:
-        program = program_of(cast(Diagram, given), [given, *specification.get("board", [])]).sound(
+        program = program_of(chart := cast(Diagram, given), [chart, *specification.get("board", [])]).sound(
             "used as a specification"
         )
     except (KeyError, TypeError, AttributeError):
