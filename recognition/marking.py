@@ -17,6 +17,7 @@ from recognition.ink.corrections import correction
 from recognition.ink.document import Correction, Diagram, Document, InkError, Question, stroke_ids
 from recognition.model import Model
 from recognition.pipeline import recognize
+from recognition.specifications import notations_for, share_met
 
 NEAR_TIE = 0.35
 """A right reading is not enough if a wrong one is this likely."""
@@ -29,25 +30,12 @@ COVERED = 0.75
 MOST_DIAGRAMS = 12
 
 
-def notations_for(specification: object) -> list[str]:
-    """Those whose diagrams can meet it. Raises `InkError` if it asks for nothing."""
-    if not isinstance(specification, dict):
-        raise InkError("A specification must be a JSON object.")
-    drawn = specification.get("diagram")
-    names = [
-        name
-        for name, notation in DOMAINS.items()
-        if specification.keys() & notation.specified_by or (isinstance(drawn, dict) and drawn.get("domain") == name)
-    ]
-    if not names:
-        keys = dict.fromkeys(key for notation in DOMAINS.values() for key in notation.specified_by)
-        raise InkError(f"A specification needs one of {', '.join(keys)} or diagram.")
-    return names
-
-
-def mark(result: Document, specification: Json, diagram: str | None = None, model: Model | None = None) -> Verdict:
+def mark(
+    result: Document, specification: Json, diagram: str | None = None, model: Model | None = None, partial: bool = False
+) -> Verdict:
     """The verdict on a result, or on the one of its diagrams that has this id. docs/marking.md has the rules.
 
+    With `partial`, a wrong diagram gets the `share` that it has earned.
     `model` must be the one that made the result. Raises `InkError` if the specification is malformed.
     """
     names = notations_for(specification)
@@ -61,13 +49,13 @@ def mark(result: Document, specification: Json, diagram: str | None = None, mode
     if len(fitting) > MOST_DIAGRAMS:
         return {"verdict": "unsure", "message": f"There are {len(fitting)} diagrams. Say which one is the answer."}
     verdicts: list[Verdict] = [
-        {**_Answer(result, each, specification, model).verdict(), "diagram": each["id"]} for each in fitting
+        {**_Answer(result, each, specification, model, partial).verdict(), "diagram": each["id"]} for each in fitting
     ]
     said = {verdict["verdict"]: verdict for verdict in reversed(verdicts)}
     if "right" in said and "wrong" in said:
         message = f"There are {len(fitting)} diagrams, and only some are right. Say which one is the answer."
         return {"verdict": "unsure", "message": message}
-    return said.get("right") or said.get("unsure") or said["wrong"]
+    return said.get("right") or said.get("unsure") or max(verdicts, key=lambda verdict: verdict.get("share", 0))
 
 
 @dataclass
@@ -76,6 +64,7 @@ class _Answer:
     diagram: Diagram
     specification: Json
     model: Model | None
+    partial: bool
 
     def __post_init__(self) -> None:
         self.ink = self._ink_of(self.result, self.diagram)
@@ -87,9 +76,13 @@ class _Answer:
         return {names[row] for s in symbols for row in s["strokes"]} | {s["placed"] for s in symbols if "placed" in s}
 
     def _checked(self, result: Document, diagram: Diagram) -> Verdict:
-        return (
-            DOMAINS[diagram["domain"]].meanings[diagram["type"]].check(diagram, self.specification, result["diagrams"])
-        )
+        def check(specification: Json) -> Verdict:
+            meaning = DOMAINS[diagram["domain"]].meanings[diagram["type"]]
+            return meaning.check(diagram, specification, result["diagrams"])
+
+        verdict = check(self.specification)
+        share = share_met(self.specification, check) if self.partial and verdict["verdict"] == "wrong" else None
+        return verdict if share is None else {**verdict, "share": share}
 
     def _read(self, more: list[Correction]) -> tuple[Verdict, list[Question]]:
         """The questions of its whole notation count, since it may call on the other diagrams."""
@@ -118,12 +111,14 @@ class _Answer:
             rivals = islice(readings(self._read, NEAR_TIE), 1, MOST_READINGS)
             if any(rival.found["verdict"] == "wrong" for rival in rivals):
                 return {"verdict": "unsure", "message": f"It is right as it is read. {caution([self.diagram])}"}
-        elif present["verdict"] == "wrong" and (doubt := self._doubt(questions)):
+        elif present["verdict"] == "wrong" and (doubt := self._doubt(present, questions)):
             return {**present, "verdict": "unsure", "message": f"{present['message']} {doubt}"}
         return present
 
-    def _doubt(self, questions: list[Question]) -> str:
+    def _doubt(self, present: Verdict, questions: list[Question]) -> str:
         """Why a diagram that is wrong as it is read may not be, or nothing."""
+        if self.partial and "share" not in present:
+            return "A part of it cannot be judged."
         if self.diagram["problems"]:
             return f"It may have been misread. {self.diagram['problems'][0]['message']}"
         if any(sum(answer["confidence"] for answer in asked["answers"]) < COVERED for asked in questions):
@@ -133,7 +128,7 @@ class _Answer:
         settings = {WARY: True, "vocabulary": _vocabulary(self.specification)}
         given = [correction("setting", sorted(self.ink), name=name, value=value) for name, value in settings.items()]
         for tried, reading in enumerate(readings(lambda more: self._read(given + more), LEAST_PLAUSIBLE)):
-            if reading.found["verdict"] == "right":
+            if reading.found["verdict"] == "right" or reading.found.get("share", 0) > present.get("share", 0):
                 return "It may have been misread."
             if tried == MOST_READINGS:
                 return "It can be read in too many ways to try them all."

@@ -10,6 +10,7 @@ from django.core.management import CommandError, call_command
 from recognition import InkError, export, mark, read, recognize
 from recognition.training.corpus import load
 from recognition.training.meaning.pages import bare
+from tests.circuits.parts import built
 from tests.formats import boards
 from tests.programs.charts import SUM, chart
 
@@ -103,3 +104,33 @@ def test_real_homework_is_never_marked_against_what_was_drawn(corpus):
     print({each: (verdicts.count(each), changed.count(each)) for each in ("right", "unsure", "wrong")})
     assert [name for verdict, name in own if verdict == "wrong"] == [] and "right" not in changed
     assert verdicts.count("right") >= 0.7 * len(own)
+
+
+@pytest.mark.parametrize(
+    "specification, share",
+    [
+        ({"accept": ["b", "ab", "a", "ba"], "reject": ["", "bb"]}, 0.25),
+        ({"accept": ["a"], "reject": ["", "aa"]}, 0),
+        ({**ENDS_IN_B, "constraints": {"max_states": 1}}, 0.5),
+        ({**ENDS_IN_B, "constraints": {"type": "pushdown"}}, 0),
+        ({"regex": "a*b"}, 0),
+    ],
+)
+def test_partial_credit_multiplies_the_lists_shares_and_halves_for_a_constraint(specification, share):
+    verdict = mark(machine(), specification, partial=True)
+    assert (verdict["verdict"], verdict["share"]) == ("wrong", share)
+
+
+def test_each_run_and_each_output_earns_its_share():
+    runs = [{"input": [n], "output": [total]} for n, total in [(1, 1), (2, 3), (3, 6), (4, 11)]]
+    assert mark(chart(*SUM), {"runs": runs}, partial=True)["share"] == 0.75
+    gates = {name: (name, {"A": "A", "B": "B"}) for name in ("or", "and")}
+    half_adder = built("AB", gates, {"S": "or", "C": "and"})
+    assert mark(half_adder, {"formula": "S = A ^ B; C = A & B"}, partial=True)["share"] == 0.5
+
+
+def test_it_is_unsure_if_another_reading_earns_more():
+    either_way = machine(qp={"source": "p", "target": "q", "heads": 0})
+    specification = {"accept": ["b", "bab", "c"]}
+    assert mark(either_way, specification)["verdict"] == "wrong"
+    assert mark(either_way, specification, partial=True)["verdict"] == "unsure"

@@ -86,13 +86,14 @@ class Interpretation:
 
 
 class Verdict(TypedDict):
-    """`request` is a run that shows the witness on the diagram."""
+    """`request` is a run that shows the witness on the diagram. `share` is the partial credit, from 0 to 1."""
 
     verdict: Literal["right", "wrong", "unsure"]
     message: str
     witness: NotRequired[Any]
     request: NotRequired[Json]
     diagram: NotRequired[str]
+    share: NotRequired[float]
 
 
 def _cannot_run(diagram: Diagram, request: Json, board: Board) -> Json:
