@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from sketchweb.refusals import as_refusal, refuse
@@ -14,6 +15,8 @@ POLICY = (
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 REQUESTS_AT_ONCE = 24
+ARRIVED = "sketchweb.arrived"
+"""The key, in a request's META, of the time at which the server had all of it."""
 
 _slots = threading.BoundedSemaphore(REQUESTS_AT_ONCE)
 _thread = threading.local()
@@ -32,6 +35,8 @@ def few_at_once(respond: Handler) -> Handler:
     """Under ASGI each request has a thread and a database connection of its own, and nothing else bounds them."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
+        # A deadline is held against this time, so that waiting for a place makes nobody late.
+        request.META[ARRIVED] = timezone.now()
         with _slots:
             _thread.has_slot = True
             try:

@@ -76,17 +76,17 @@ def api_refusal(error: Exception, context: dict[str, Any]) -> Response | None:
         error = PermissionDenied(STALE_PAGE)
     response = exception_handler(as_refusal(error) or error, context)
     if response is not None and "detail" not in response.data:
-        response.data = {"detail": " ".join(_sentences(response.data))}
+        response.data = {"detail": " ".join(sentences(response.data))}
     return response
 
 
-def _sentences(errors: Any, field: str = "") -> Iterator[str]:
+def sentences(errors: Any, field: str = "") -> Iterator[str]:
     if isinstance(errors, dict):
         for name, inner in errors.items():
-            yield from _sentences(inner, field if name == "non_field_errors" else f"{field}{name}: ")
+            yield from sentences(inner, field if name == "non_field_errors" else f"{field}{name}: ")
     elif isinstance(errors, list):
         for inner in errors:
-            yield from _sentences(inner, field)
+            yield from sentences(inner, field)
     else:
         yield f"{field}{errors}"
 

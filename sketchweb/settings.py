@@ -43,6 +43,7 @@ INSTALLED_APPS = [
     "sketchweb.drawings",
     "annotation.campaigns",
     "annotation.review",
+    "assignments",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("sketchweb.drawings.urls")),
     path("", include("annotation.campaigns.urls")),
     path("", include("annotation.review.urls")),
+    path("", include("assignments.urls")),
     path("accounts/", include("sketchweb.accounts.urls")),
     path("api/schema", openapi.schema, name="api-schema"),
     path("api/docs", openapi.page, name="api-docs"),

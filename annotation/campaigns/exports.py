@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from annotation.campaigns import answers, report, results
 from annotation.campaigns.models import Campaign, Ink, Task, Vote
 from recognition.ink.document import TEXT, Document
+from sketchweb.spreadsheets import safe_cell
 
 CHUNK = 500
 
@@ -71,13 +72,6 @@ def _all_ink(campaign: Campaign, file: TextIO) -> None:
         return {**_document(ink), "tasks": [{"id": t.pk, "strokes": t.strokes, "state": t.state} for t in tasks]}
 
     _write_lines((described(*pair) for pair in _by_ink(campaign.tasks.all())), file)
-
-
-def safe_cell(value: object) -> object:
-    """A spreadsheet runs text that starts like a formula, unless an apostrophe comes first."""
-    if isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value.startswith(("\t", "\r"))):
-        return f"'{value}"
-    return value
 
 
 def write_table(file: TextIO, header: str, rows: Iterable[Iterable[object]]) -> None:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db import connections
 from django.db.models.signals import post_migrate, pre_delete
 
 GROUPS = {"Reviewers": ["review_case"], "Trainers": ["review_case", "train_model"]}
@@ -24,13 +23,6 @@ class ReviewConfig(AppConfig):
 
 
 def _make_groups(sender: AppConfig, using: str, **_: Any) -> None:
-    """Permissions come into being after the migrations, so no migration can grant one."""
-    from django.contrib.auth.management import create_permissions
-    from django.contrib.auth.models import Group, Permission
+    from sketchweb.accounts.groups import make_groups
 
-    if not {Group._meta.db_table, "django_content_type"} <= set(connections[using].introspection.table_names()):
-        return
-    create_permissions(sender, verbosity=0, using=using)
-    ours = Permission.objects.using(using).filter(content_type__app_label=sender.label)
-    for name, codenames in GROUPS.items():
-        Group.objects.using(using).get_or_create(name=name)[0].permissions.add(*ours.filter(codename__in=codenames))
+    make_groups(sender, using, GROUPS)

@@ -1,18 +1,23 @@
-"""Every route, as everyone. A route that is not in `ADMITTED` must turn all five away."""
+"""Every route, as everyone. A route that is not in `ADMITTED` must turn them all away."""
 
+import json
 import re
+from datetime import timedelta
 
 import pytest
 from django.conf import settings
-from django.contrib.auth.models import Permission
+from django.contrib.auth.models import Group, Permission
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 from django.utils.regex_helper import normalize
 
 from annotation.campaigns import joining, organising, uploads, work
 from annotation.campaigns.models import Campaign
 from annotation.review.models import Case, Dataset, Run
+from assignments import enrolling, handing_in
+from assignments.models import HandIn
 from sketchweb.accounts.models import User
 from sketchweb.asgi_guards import socket_routes
 from sketchweb.drawings import library
@@ -21,8 +26,13 @@ from sketchweb.middleware import POLICY
 from tests.clients import Visitor, add, box
 
 SECRET = "Classified"
-EVERYONE = {"stranger", "other user", "viewer", "contributor", "reviewer"}
-SIGNED_IN = {"other user", "viewer", "reviewer"}
+ANSWER, MARK, STUDENT = "theanswer", "Unreleased", "Anonymous Author"
+"""In a specification, in a comment on a mark, and in a student's name and drawing."""
+IN_COURSE = {"student", "classmate", "assistant"}
+SIGNED_IN = {"other user", "viewer", "reviewer", "other teacher", *IN_COURSE}
+EVERYONE = {"stranger", "contributor", *SIGNED_IN}
+KNOWN_TO = {SECRET: {"viewer"}, ANSWER: {"assistant"}, MARK: {"assistant"}, STUDENT: {"student", "assistant"}}
+COURSE, ASSIGNMENT, EXERCISE = "courses/{course_id}", "assignments/{assignment_id}", "exercises/{exercise_id}"
 ONE = "/api/drawings/{drawing_id}"
 ADMITTED = {
     r"\w+ /(drawings/(new/)?|s/{token}/|healthz|accounts/(login|logout|signup)/)?": EVERYONE,
@@ -36,6 +46,15 @@ ADMITTED = {
     r"\w+ /reports/": EVERYONE,
     r"\w+ /api/(sharing|cases)": SIGNED_IN,
     r"\w+ /(api/|admin/)?review/.*": {"reviewer"},
+    r"\w+ /(join/{join_key}|return/{return_key})/": EVERYONE,
+    r"GET /(courses/|api/courses)|POST /api/join/{join_key}": SIGNED_IN,
+    r"POST /api/courses|GET /api/exercises/ready": {"other teacher"},
+    rf"GET /({COURSE}|{ASSIGNMENT}|{EXERCISE})/|GET /api/({COURSE}(/assignments)?|{ASSIGNMENT}(/work)?)": IN_COURSE,
+    rf"(GET|POST) /api/{EXERCISE}/(work|check|hand-ins)": IN_COURSE,
+    r"GET /(api/)?hand-ins/{hand_in_id}.*|POST /api/hand-ins/{hand_in_id}/run": {"student", "assistant"},
+    rf"GET /(api/)?{COURSE}/(people/|link|members)|\w+ /(api/)?works/.*|PATCH /api/hand-ins/.*": {"assistant"},
+    rf"GET /(api/)?{ASSIGNMENT}/(results/?|queue/|export|extensions|exercises|marks/.*)": {"assistant"},
+    rf"GET /(api/)?{EXERCISE}(/edit/|/wall/?)?|\w+ /api/{EXERCISE}/(overrides|work)": {"assistant"},
 }
 
 
@@ -73,7 +92,8 @@ def world(db):
     clients["reviewer"].force_login(reviewer)
 
     values = {
-        "/": {"drawing_id": drawing.pk, "link_id": link.pk, "token": link.token, "name": "json"}
+        "/": _course(owner, clients)
+        | {"drawing_id": drawing.pk, "link_id": link.pk, "token": link.token, "name": "json"}
         | {"campaign": campaign.pk, "key": campaign.key, "task": lease, "kind": "stroke", "step": 0}
         | {"case_id": case.pk},
         "/review/": {"dataset_id": dataset.pk, "run_id": run.pk, "name": "training"},
@@ -84,6 +104,33 @@ def world(db):
         "/admin/": {"object_id": owner.pk, "id": owner.pk, "app_label": "accounts", "url": "x", "content_type_id": 1},
     }
     return clients, values
+
+
+def _course(owner, clients):
+    """The owner's course, in which a student has handed in and been given a mark that is not released."""
+    users = {name: User.objects.create_user(name.replace(" ", "-")) for name in [*IN_COURSE, "other teacher"]}
+    for name, user in users.items():
+        clients[name].force_login(user)
+    users["other teacher"].groups.add(Group.objects.get(name="Teachers"))
+    enrolling.make_course(users["other teacher"], title="Another")
+    course, closes = enrolling.make_course(owner, title="Machines"), timezone.now() + timedelta(days=1)
+    enrolling.add_assistant(course, "assistant")
+    enrolling.join(course, users["classmate"], "Classmate")
+    student = enrolling.join(course, users["student"], STUDENT)
+    guest = enrolling.join(course, User.objects.create_user("guest", is_guest=True), "Guest")
+    assignment = course.assignments.create(title="Week 1", published=True, closes=closes)
+    assignment.extensions.create(member=guest, closes=closes + timedelta(days=1))
+    specification = json.dumps({"regex": ANSWER})
+    exercise = assignment.exercises.create(title="One", specification_json=specification, domain="automaton")
+    handing_in.open_work(exercise, course.members.get(user=owner), owner)
+    work = handing_in.open_work(exercise, student, student.user)
+    state = {"id": "q", "kind": "state", "box": [0, 0, 64, 64], "text": STUDENT}
+    library.commit(work.drawing_id, student.user_id, [{"id": "e", "op": "add", "strokes": [], "placed": [state]}])
+    hand_in, _ = handing_in.hand_in(exercise, student, timezone.now())
+    HandIn.objects.update(override=0.5, comment=MARK)
+    keys = {"course": course, "assignment": assignment, "exercise": exercise, "work": work, "hand_in": hand_in}
+    links = {"join_key": course.join_key, "return_key": enrolling.issue_return_key(guest)}
+    return {f"{name}_id": row.pk for name, row in keys.items()} | links | {"member_id": guest.pk, "gradebook": "moodle"}
 
 
 def visit(client, method, path):
@@ -115,10 +162,12 @@ def test_every_url_lets_in_only_those_it_should(world):
             expected = next((who for rule, who in ADMITTED.items() if re.fullmatch(rule, f"{method} {route}")), set())
             for name in sorted(EVERYONE):
                 response = visit(clients[name], method, path)
+                content = response.getvalue()
                 if is_let_in(response) != (name in expected):
                     wrong.append(f"{method} {route} as {name}: {response.status_code}")
-                if name != "viewer" and SECRET.encode() in response.getvalue():
-                    wrong.append(f"{method} {route} tells {name} a secret")
+                told = [word for word, who in KNOWN_TO.items() if name not in who and word.encode() in content]
+                if told:
+                    wrong.append(f"{method} {route} tells {name} {told}")
                 assert response["Content-Security-Policy"] == POLICY
         # A refusal proves nothing if the address was simply wrong. The admin has routes that are shut to all.
         if not reached and not route.startswith("/admin/"):

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 
 import requests
 import schemathesis
@@ -14,6 +15,8 @@ from tests.clients import Visitor, add, box
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
 """For each operation."""
+
+COURSE_KEYS = {"course_id", "assignment_id", "exercise_id", "hand_in_id"}
 
 checks.load_all_checks()
 CHECKS = checks.CHECKS.get_by_names(
@@ -48,8 +51,29 @@ def test_the_api_keeps_to_its_schema(celery_server, subtests):
             made = visitor.request("POST", "/api/campaigns", json={"title": "Fuzz"})
             assert made.ok, made.text
             real["campaign" if "{campaign}" in operation.path else "id"] = made.json()["id"]
+        elif (named := set(re.findall(r"{(\w+)}", operation.path))) & COURSE_KEYS:
+            real = {key: value for key, value in _course(visitor, named).items() if key in named}
         with subtests.test(operation.label):
             _try(operation, real, celery_server.url, token, session)
+
+
+def _course(visitor, named):
+    """A new course, with as much in it as a route names."""
+
+    def made(path, **body):
+        answer = visitor.request("POST", f"/api/{path}", json=body)
+        assert answer.ok, answer.text
+        return answer.json()
+
+    course = made("courses", title="Fuzz")["id"]
+    assignment = made(f"courses/{course}/assignments", title="Fuzz")["id"]
+    keys = {"course_id": course, "assignment_id": assignment}
+    if named & {"exercise_id", "hand_in_id"}:
+        exercise = made(f"assignments/{assignment}/exercises", title="Fuzz", specification={"regex": "a"})["id"]
+        drawing = made(f"exercises/{exercise}/work")["drawing"]
+        made(f"drawings/{drawing}/edits", edits=[add(box())])
+        keys |= {"exercise_id": exercise, "hand_in_id": made(f"exercises/{exercise}/hand-ins")["id"]}
+    return keys
 
 
 def _try(operation, real, url, token, session):

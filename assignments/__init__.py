@@ -1,0 +1,1 @@
+"""Courses in which a teacher sets exercises, and students hand in sketches that are marked. See docs/assignments.md."""

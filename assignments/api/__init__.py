@@ -1,0 +1,1 @@
+"""The REST API. The pages send their forms to it."""
