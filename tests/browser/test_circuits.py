@@ -65,6 +65,10 @@ def test_a_two_bit_counter_that_is_drawn_with_a_mouse_counts(sheet):
     sheet.drag(*through((200, 700), (230, 660), (260, 700)))
     run_panel(sheet)
     shows(1)
+    panel.get_by_role("button", name="Play").click()
+    expect(panel.get_by_role("columnheader", name="11", exact=True)).to_be_attached()
+    panel.get_by_role("button", name="Reset").click()
+    shows(0)
 
 
 def test_the_timing_diagram_sets_inputs_and_the_placed_state_diagram_agrees(sheet):

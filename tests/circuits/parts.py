@@ -109,6 +109,7 @@ def random_circuit(rng, size=14, inputs=("a", "b", "c")):
         if "flop" in kind:
             pins |= bubbled({"en": pick(among)}) if rng.random() < 0.4 else {}
             pins |= {pick(["set", "reset"]): "rst"} if clock == "clk" and rng.random() < 0.4 else {}
+            pins |= {"~set": "1"} if "set" not in pins and rng.random() < 0.2 else {}
             pins |= {"~" * int(clock != "gated" and rng.random() < 0.3) + "clk": clock}
             # An edge that a reset causes would come as the inputs change.
             earlier += [f"{name}.{pick(['Q', 'Qn'])}"] * (not pins.keys() & {"set", "reset"})

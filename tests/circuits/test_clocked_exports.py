@@ -12,7 +12,7 @@ from recognition import run
 from recognition.domains.circuit.components.catalogue import COMPONENTS
 from recognition.formats import circuitikz, export, logisim, verilog
 from tests.circuits.bench import Bench
-from tests.circuits.parts import netlist, placed, random_circuit
+from tests.circuits.parts import counter, netlist, placed, random_circuit
 from tests.circuits.test_exports import awkward
 from tests.circuits.test_identifying import FULL_ADDER, board, box, chained
 from tests.conftest import require
@@ -40,6 +40,11 @@ def cases():
     found = [case(seed) for seed in range(12)]
     assert {block["kind"] for result, *_ in found for block in result["circuit"]["blocks"]} == set(COMPONENTS)
     assert all(len(set(outputs)) > 4 and "None" not in "".join(outputs) for *_, outputs in found)
+    parts = {
+        f"f{k}": ("t_flip_flop", {"T": "1", "~clk": f"f{k - 1}.Q" if k else "clk", "~reset": "six"}) for k in range(3)
+    }
+    sixes = netlist(["clk"], parts | {"six": ("nand", {"A": "f1.Q", "B": "f2.Q"})}, counter(3)[2])
+    found.append((sixes, [{}] * TICKS, expected(sixes, [{}] * TICKS)))
     _, diagrams = board(("add", placed(*FULL_ADDER)), ("top", chained("add", 2, 3000j, "t")))
     adder = {"domain": "circuit", "diagrams": [diagrams["top"]], "circuit": diagrams["top"]["circuit"]}
     names = diagrams["top"]["logic"]["inputs"]

@@ -109,6 +109,12 @@ def test_the_placed_state_diagram_is_read_back_as_a_machine_that_agrees(result):
     assert machine["sure"] and run(page, {"compare": machine["id"]}, "d")["equal"]
 
 
+def test_a_gated_clock_adds_no_states_to_the_diagram():
+    parts = {"g": ("and", {"A": "clk", "B": "go"}), "f": ("t_flip_flop", {"T": "1", "clk": "g"})}
+    automaton = run(netlist(["clk", "go"], parts, {"Q0": "f.Q"}), {"machine": True})["automaton"]
+    assert [state["name"] for state in automaton["states"]] == ["0", "1"]
+
+
 def test_a_minimal_sum_and_its_map():
     found = run(netlist(*HALF_ADDER), {"minimal": True})["minimal"]
     assert (found["S"]["sum"], found["C"]["sum"], found["S"]["column"]) == ("A · ¬B + ¬A · B", "A · B", "0110")

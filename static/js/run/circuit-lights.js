@@ -25,12 +25,8 @@ import { contains, distance } from "../state/geometry.js";
  * @property {string | null} no_table Why there is no truth table, or why it lacks an output.
  */
 
-/** A result that was stored before circuits had a clock lacks these. */
-const UNCLOCKED = { blocks: [], memory: [], clock: null, idle: {} };
-
-/** @param {{diagram: Bench["diagram"]}} bench @returns {Circuit} */
-export const circuitOf = ({ diagram }) =>
-  /** @type {Circuit} */ (/** @type {unknown} */ ({ ...UNCLOCKED, ...diagram.circuit }));
+/** @param {{diagram: Bench["diagram"]}} bench */
+export const circuitOf = ({ diagram }) => /** @type {Circuit} */ (diagram.circuit);
 
 /** @param {0 | 1 | null | undefined} level */
 export const digit = (level) => String(level ?? "?");

@@ -75,7 +75,9 @@ export function createPanel(bench) {
     clearTimeout(timer);
     playing = on;
     playButton.textContent = on ? "Pause" : "Play";
-    if (on) timer = setTimeout(() => step().then(() => play(playing)), TICK_MS);
+    const ticks = timing.length;
+    // A tick that is refused stops the clock, so that the reason can be read.
+    if (on) timer = setTimeout(() => step().then(() => play(playing && timing.length !== ticks)), TICK_MS);
   };
   /** Shows the run of a witness. @param {Json} request */
   const replay = ({ inputs: levels, ticks }) => {

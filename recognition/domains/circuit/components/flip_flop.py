@@ -1,5 +1,6 @@
 """What all flip-flops and latches share: Q and its inverse, the enable, and asynchronous set and reset."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -115,6 +116,8 @@ def _verilog(template: str, signals: Signals) -> Verilog:
         # Otherwise a set that outlasts the reset would have no edge to act on.
         events[2] = f"({pins['set']} & !{pins['reset']})"
     edges = [f"negedge {event[1:]}" if event[0] == "~" else f"posedge {event}" for event in events]
+    # A pin that is tied to a constant has no edges.
+    edges[1:] = [edge for edge in edges[1:] if not re.fullmatch(r"\w+ 1'b[01]", edge)]
     condition = " && ".join(filter(None, (signals.started, pins.get("en"))))
     return register(signals, edges, [*forced, (condition, template.format(Q=signals.register, **pins))])
 

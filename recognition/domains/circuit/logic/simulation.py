@@ -67,11 +67,14 @@ class Simulator:
         self._after_bits = steps.plan(downstream(bits, self._gates))
         controlling = upstream(control_nets(circuit, "clock", "set", "reset"), self._gates)
         self._controls = steps.plan(controlling - steps.looped)
-        # An input that gates a clock is a part of the state, since changing it may make an edge.
-        sensitive = [net for net in data if net in controlling or steps.looped]
-        self._kept = [self.slots[net] for net in (*bits, *sorted(steps.looped), *sensitive)]
-
         self.values = [0] + [UNKNOWN] * (len(self.slots) + SCRATCH)
+        # An input that can make an edge while the clock is low is a part of the state.
+        self.values[self.inputs.get(self.clock or "", SCRATCH)] = 0
+        self._controls.run(self.values)
+        edges = control_nets(circuit, "clock", kinds=["flip_flop"])
+        sensitive = upstream((net for net in edges if self.level(net) is None), self._gates)
+        self._kept = [self.slots[net] for net in (*bits, *sorted(steps.looped), *filter(sensitive.__contains__, data))]
+
         starts: Values = {net["id"]: net["constant"] for net in circuit["nets"] if "constant" in net}
         starts |= {net: state.get(net, 0) for net in bits} | {net: state.get(net) for net in steps.looped}
         for port in circuit["inputs"]:
