@@ -111,15 +111,22 @@ def _behaviour(
 
 def _verilog(template: str, signals: Signals) -> Verilog:
     pins, forced = signals.pins, forcing(signals.pins)
-    events = [pins["clk"], *(signal for signal, _ in forced)]
-    if len(forced) == 2:
+    # A pin that is tied to a constant has no edges.
+    forcers = [signal for signal, _ in forced if not re.fullmatch("~?1'b[01]", signal)]
+    events = [pins["clk"], *forcers]
+    if len(forcers) == 2:
         # Otherwise a set that outlasts the reset would have no edge to act on.
         events[2] = f"({pins['set']} & !{pins['reset']})"
     edges = [f"negedge {event[1:]}" if event[0] == "~" else f"posedge {event}" for event in events]
-    # A pin that is tied to a constant has no edges.
-    edges[1:] = [edge for edge in edges[1:] if not re.fullmatch(r"\w+ 1'b[01]", edge)]
-    condition = " && ".join(filter(None, (signals.started, pins.get("en"))))
-    return register(signals, edges, [*forced, (condition, template.format(Q=signals.register, **pins))])
+    conditions, before = [signals.started, pins.get("en")], []
+    if signals.started and forcers:
+        # In a ripple counter that resets itself, the reset must outlast the edge that it causes.
+        late = f"{signals.register}$forced"
+        before = [f"reg {late} = 1'b0;", f"always @(*) {late} <= {' | '.join(forcers)};"]
+        conditions.append(f"!{late}")
+    clocked = " && ".join(filter(None, conditions)), template.format(Q=signals.register, **pins)
+    form = register(signals, edges, [*forced, clocked])
+    return replace(form, statements=[*before, *form.statements])
 
 
 def _logisim(letters: str, name: str, logic: Logic) -> LogisimPart:

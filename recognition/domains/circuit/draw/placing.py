@@ -17,6 +17,7 @@ from recognition.domains.circuit.draw.routing import route
 from recognition.domains.circuit.draw.stamps import Stamp, stamps_of
 from recognition.domains.circuit.netlist import BUBBLE, CLOCK, FAMILY, INVERTING, PIN, WIRE, Circuit, Gate, circuit_of
 from recognition.ink.boxes import Rect
+from recognition.ink.corrections import correction
 from recognition.ink.document import Diagram, InkError, Placed
 from recognition.ink.plane import Polyline, simplify, to_points
 
@@ -42,7 +43,10 @@ def placed_circuit(diagram: Diagram) -> Json:
     circuit = circuit_of(diagram)
     if any(gate.get("facing", [1])[0] < 0.9 and gate["kind"] != BUBBLE for gate in circuit["gates"]):
         raise InkError("Placed gates face right, and some of these do not. The tidy view shows them as they are.")
-    return {"placed": _Placer(circuit).placed}
+    placed = _Placer(circuit).placed
+    # Parts that only names join would otherwise be diagrams of their own.
+    whole = correction("diagram", [symbol["id"] for symbol in placed], domain=diagram["domain"])
+    return {"placed": placed, "corrections": [whole]}
 
 
 def _pin_at(kind: Kind, box: Rect, name: str) -> complex:
