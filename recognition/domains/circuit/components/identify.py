@@ -69,7 +69,7 @@ def identify(sighting: Sighting, sketch: Document) -> Identity:
     own = [lead.label for lead in sighting.leads if lead.label and lead.label_inside] + inside
     facing = best.facing if best else _flow(sighting)
     pins = best.pins if best else picked
-    component = best and best.component
+    component = best.component if best else None
     block: Block = {
         "symbol": symbol["id"],
         "kind": component.name if component else BLOCK if symbol["kind"] == MULTIPLEXER else symbol["kind"],

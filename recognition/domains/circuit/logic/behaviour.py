@@ -1,9 +1,10 @@
 """A circuit or a drawn state machine as something to step through, one clock cycle at a time."""
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from itertools import product
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from recognition.domains.circuit.logic.evaluation import upstream
 from recognition.domains.circuit.logic.simulation import Simulator, require_clock
@@ -16,6 +17,8 @@ Levels = tuple[int | None, ...]
 MOST_WORK = 30_000_000
 """Cycles times the cost of a wave, which is several seconds."""
 WAVES_A_CYCLE = 4
+MOST_BITS = 8
+"""In a machine's input or output."""
 
 
 class Cycle(NamedTuple):
@@ -25,11 +28,12 @@ class Cycle(NamedTuple):
     following: Any
 
 
-class Behaviour(Protocol):
+class Behaviour(ABC):
     inputs: Sequence[str]
     outputs: Sequence[str]
     start: Any
 
+    @abstractmethod
     def cycle(self, state: Any, row: Row) -> Cycle | None:
         """None if it says nothing about these inputs in this state."""
 
@@ -38,7 +42,7 @@ class TooLargeError(InkError):
     pass
 
 
-class CircuitBehaviour:
+class CircuitBehaviour(Behaviour):
     """`outputs` names outputs or stored bits. The inputs in `resting` stay at those levels, and are not listed."""
 
     def __init__(self, circuit: Circuit, outputs: Sequence[str], resting: dict[str, int]) -> None:
@@ -77,7 +81,7 @@ def inputs_behind(circuit: Circuit, nets: Sequence[str]) -> list[str]:
     return [port["name"] for port in circuit["inputs"] if port["net"] in cone and port["name"] != circuit.get("clock")]
 
 
-class MachineBehaviour:
+class MachineBehaviour(Behaviour):
     """A Mealy or Moore machine whose symbols are bits, such as 01 or 1x. A finite one gives 1 while it accepts."""
 
     def __init__(self, automaton: dict[str, Any]) -> None:
@@ -113,9 +117,6 @@ class MachineBehaviour:
         if self.type == "mealy":
             return Cycle((_bits(output), free, free), target)
         return Cycle((_bits(self._shown[state]), free, _bits(self._shown[target])), target)
-
-
-MOST_BITS = 8
 
 
 def _bits(symbol: str) -> Levels:

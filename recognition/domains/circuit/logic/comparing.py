@@ -1,11 +1,12 @@
 """Whether a circuit does what a reference does, once their ports are paired, and the shortest run that says not."""
 
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import permutations, product
 from math import factorial
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -34,13 +35,14 @@ class Difference:
     moment: str = ""
 
 
-class Rivals(Protocol):
+class Rivals(ABC):
     """A circuit and a reference. Each pair of names has the circuit's first."""
 
     inputs: tuple[Sequence[str], Sequence[str]]
     outputs: tuple[Sequence[str], Sequence[str]]
     most_pairings: int
 
+    @abstractmethod
     def differences(self, pairing: Pairing) -> Mapping[tuple[str, str], Difference]:
         """For each pair of outputs that are not alike."""
 
@@ -83,7 +85,7 @@ def compare(rivals: Rivals, by_name: bool = True) -> Comparison:
         for side, used in zip(rivals.inputs, (fixed, fixed.values()), strict=True)
     ]
     best: tuple[float, Comparison] | None = None
-    for pairing in _pairings(*free, rivals.most_pairings):
+    for pairing in _pairings(free[0], free[1], rivals.most_pairings):
         found = _pair_outputs(rivals, [*fixed.items(), *pairing], by_name)
         distance = sum(difference.distance for difference in found.differences.values())
         if best is None or distance < best[0]:
@@ -142,7 +144,7 @@ def _few(inputs: list[str], most: int) -> list[str]:
     return inputs
 
 
-class TableRivals:
+class TableRivals(Rivals):
     """Two truth tables."""
 
     def __init__(self, mine: Table, theirs: Table) -> None:
@@ -180,7 +182,7 @@ def _aligned(cubes: np.ndarray, inputs: Sequence[str], order: list[str | None]) 
     return cubes.transpose(0, 1, *axes).reshape(len(cubes), 2, 1 << len(order))
 
 
-class ClockedRivals:
+class ClockedRivals(Rivals):
     """Two things with state, taken breadth first through every state that they reach together."""
 
     most_pairings = 24
@@ -188,7 +190,8 @@ class ClockedRivals:
     def __init__(self, mine: CircuitBehaviour, theirs: Behaviour) -> None:
         self.inputs, self.outputs = (mine.inputs, theirs.inputs), (mine.outputs, theirs.outputs)
         self._sides, self._cycles = (mine, theirs), 0
-        _few(list(max(self.inputs, key=len)), MOST_CLOCKED_INPUTS)
+        for side in self.inputs:
+            _few(list(side), MOST_CLOCKED_INPUTS)
 
     def differences(self, pairing: Pairing) -> dict[tuple[str, str], Difference]:
         mine, theirs = self._sides
@@ -197,7 +200,7 @@ class ClockedRivals:
         open_ = set(product(range(len(mine.outputs)), range(len(theirs.outputs))))
         found: dict[tuple[str, str], Difference] = {}
         start = mine.start, theirs.start
-        came: dict[tuple[object, object], tuple[tuple[object, object], dict[str, int]] | None] = {start: None}
+        came: dict[tuple[Any, Any], tuple[tuple[Any, Any], dict[str, int]] | None] = {start: None}
         queue = deque([start])
         while queue and open_:
             states = queue.popleft()

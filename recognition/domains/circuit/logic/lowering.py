@@ -1,5 +1,7 @@
 """Builds each block from gates and stores, so that the rest of the logic need know only those."""
 
+from collections.abc import Mapping, Sequence
+
 from recognition.domains.circuit.components.catalogue import COMPONENTS
 from recognition.domains.circuit.components.component import Component, Store
 from recognition.domains.circuit.netlist import BUFFER, CLOCK, Block, Gate
@@ -18,6 +20,10 @@ def drawn_inputs(block: Block) -> dict[str, str]:
 
 class Builder:
     """The `Logic` that a component is given. Its nets are named after the block, so a bit outlasts other edits."""
+
+    pins: Mapping[str, str]
+    drawn: Mapping[str, str]
+    inverted: Sequence[str]
 
     def __init__(self, block: Block) -> None:
         self.symbol, self.stored = block["symbol"], f"{block['symbol']}:q"

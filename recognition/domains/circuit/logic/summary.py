@@ -131,7 +131,7 @@ def _memory(circuit: Circuit) -> list[Memory]:
     # An output with no name of its own takes that of the bit that it shows.
     spare = {(bit["net"], inverse): bit["name"] + "'" * inverse for bit in memory for inverse in (False, True)}
     for port in (port for port in circuit["outputs"] if not port["named"]):
-        if (name := spare.pop(_source(port["net"], drivers), None)) and name.casefold() not in taken:
+        if (name := spare.pop(_source(port["net"], drivers), "")) and name.casefold() not in taken:
             port["name"] = name
     return sorted(memory, key=lambda bit: (bit["name"].rstrip("0123456789"), -_number(bit["name"])))
 
