@@ -24,7 +24,7 @@ def test_a_handwritten_sum_runs_on_five(sheet):
     sheet.replay([np.array(stroke).tolist() for stroke in fitted(sum_to_n())])
     sheet.recognised()
     sheet.button("Run").first.click()
-    panel = sheet.page.get_by_role("region", name="Run")
+    panel = sheet.page.get_by_role("complementary", name="Run")
     panel.get_by_role("button", name="Run", exact=True).click()
     panel.get_by_label("Input for").fill("5")
     sheet.page.keyboard.press("Enter")
