@@ -172,7 +172,8 @@ class Encoder(nn.Module):
 
         A new kind starts as a fainter copy of `taken_for(domain, kind)`, and a new domain from nothing.
         """
-        wider = Encoder(**self.config | {"domains": domains})
+        config: dict[str, Any] = {**self.config, "domains": domains}
+        wider = Encoder(**config)
         state, fresh = self.state_dict(), wider.state_dict()
         last, old_most, new_most = (
             f"stroke_head.{len(self.stroke_head) - 1}",

@@ -56,7 +56,9 @@ def make_example(document: Document, kinds: list[str]) -> Example:
                 number.get(s.get("target", ""), NOTHING),
             )
             heads[rows], dashed[rows] = s.get("heads", 1), s.get("dashed", False)
-            ends = [symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target)]
+            ends: list[list[int]] = [
+                symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target)
+            ]
             tail[rows] = _tail(samples, rows, *ends)
             if s.get("heads", 1) != 1 and all(ends):
                 tail[rows] = np.maximum(tail[rows], _tail(samples, rows, *ends[::-1]))

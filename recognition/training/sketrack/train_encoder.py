@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -140,6 +141,6 @@ def train_encoder(
         if step % (100 if on_gpu else 5) == 0:
             progress(done, {"step": step} | {name: loss.item() for name, loss in losses.items()})
         if now - saved > 60:
-            recent.module.save(checkpoint)
+            cast(Encoder, recent.module).save(checkpoint)
             saved = now
     encoder.eval().save(checkpoint)
