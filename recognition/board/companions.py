@@ -30,8 +30,7 @@ class Ports:
     def go_with(self, other: "Ports") -> bool:
         """They have different outputs, and share an input or one feeds the other by name."""
         feeds = self.outputs & other.inputs or self.inputs & other.outputs
-        shares = self.inputs & other.inputs and self.outputs and other.outputs
-        return bool(feeds or shares) and self.outputs.isdisjoint(other.outputs)
+        return bool(feeds or self.inputs & other.inputs) and self.outputs.isdisjoint(other.outputs)
 
 
 def companions(diagrams: list[Diagram], strokes: list[int], groups: Groups) -> list[list[int]]:

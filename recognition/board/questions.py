@@ -16,7 +16,7 @@ from recognition.board.split import Part, Split
 from recognition.domains import DOMAINS
 from recognition.domains.doubt.wording import answer, question
 from recognition.domains.understanding import Understood
-from recognition.ink.corrections import correction
+from recognition.ink.corrections import Group, correction
 from recognition.ink.document import Answer, Question, Symbol
 from recognition.ink.geometry import Points
 
@@ -48,8 +48,15 @@ class Asker:
         self.notes = notes
         self.claims = self._claims()
 
-    def questions(self, place: int, found: Understood) -> list[Question]:
-        return [*self._about_the_whole(self.parts[place], found), *self._about_the_fringe(place, found)]
+    def questions(self, place: int, found: Understood, pieces: list[list[int]]) -> list[Question]:
+        """`pieces` are those that the diagram may be, if it is more than one, by the places of their strokes in it."""
+        part = self.parts[place]
+        asked = [*self._about_the_whole(part, found), *self._about_the_fringe(place, found)]
+        if pieces:
+            last = tuple(part.strokes[row] for row in pieces[-1])
+            rest = tuple(sorted(set(part.strokes) - set(last)))
+            asked.append(self._one_or_two(rest, last, last[0], 0.5, is_one=True))
+        return asked
 
     def _about_the_whole(self, part: Part, found: Understood) -> Iterator[Question]:
         opinion, notation, rows = self.split.opinion, DOMAINS[found.diagram["domain"]], np.array(part.strokes)
@@ -60,7 +67,8 @@ class Asker:
             chance = min(chance, 0.6) if any(note["strokes"] for note in self.notes) else chance
         if opinion.inside[rows].max() >= CERTAIN:
             chance = 1
-        if chance >= SETTINGS.sure_diagram and part.chances[notation.name] >= SETTINGS.sure_notation:
+        plain = len(rows) <= SETTINGS.few_strokes or part.chances[notation.name] >= SETTINGS.sure_notation
+        if plain and chance >= SETTINGS.sure_diagram:
             return
         names = [self.ids[row] for row in part.strokes]
         ranked = sorted(part.chances, key=lambda name: (name != notation.name, -part.chances[name]))
@@ -115,7 +123,8 @@ class Asker:
         for holder, own in list(by_holder.items())[:MOST_ASKED]:
             first = own[0]
             if isinstance(holder, int):
-                yield self._one_or_two(self.parts[place], self.parts[holder], first)
+                sides = sorted((self.parts[place].strokes, self.parts[holder].strokes))
+                yield self._one_or_two(sides[0], sides[1], min(first.stroke, first.anchor), first.chance, is_one=False)
                 continue
             note = note_of[first.stroke]
             whole = len(note["strokes"]) <= SMALL_FIGURE
@@ -129,16 +138,15 @@ class Asker:
     def _may_join(self, mine: Part, theirs: Part, found: Understood) -> bool:
         alike = theirs.chances.get(found.diagram["domain"], 0) >= SETTINGS.rival
         groups = self.split.told.groups
-        return alike and groups.may_merge(mine.label, theirs.label)
+        # Parts with one label were severed for what was found in them, which the network did not know.
+        return alike and mine.label != theirs.label and groups.may_merge(mine.label, theirs.label)
 
-    def _one_or_two(self, mine: Part, theirs: Part, claim: Claim) -> Question:
-        """Both diagrams ask it alike, so that it has one id."""
-        first, second = ([self.ids[row] for row in strokes] for strokes in sorted((mine.strokes, theirs.strokes)))
-        answers = [
-            answer("Two diagrams", 1 - claim.chance, correction("diagram", first, apart=second)),
-            answer("One diagram", claim.chance, correction("diagram", first + second)),
-        ]
-        return _question("One diagram or two?", [], answers, self._place(min(claim.stroke, claim.anchor)))
+    def _one_or_two(self, mine: Group, theirs: Group, at: int, chance: float, *, is_one: bool) -> Question:
+        """`chance` is that of their being one."""
+        first, second = ([self.ids[row] for row in strokes] for strokes in (mine, theirs))
+        one = answer("One diagram", chance, correction("diagram", first + second))
+        two = answer("Two diagrams", 1 - chance, correction("diagram", first, apart=second))
+        return _question("One diagram or two?", [], [one, two] if is_one else [two, one], self._place(at))
 
     def _place(self, row: int) -> list[float]:
         return list(self.lines[row][len(self.lines[row]) // 2].tolist())

@@ -16,14 +16,16 @@ class Settings:
     """Log-odds above which one link joins two groups of any size."""
     weak: float = -2.0
     """Log-odds above which a link joins a label or a stray to a group."""
-    stray_strokes: int = 6
+    stray_strokes: int = 4
     """A group with no more drawn strokes than this may be a node that waits for its arrow."""
     stray_reach: float = 2.5
     """In units: how far off such a group may stand from the diagram that it joins."""
+    clear: float = 0.45
+    """In sizes of the median node: the space that parts two pieces which no arrow or wire joins."""
     rival: float = 0.05
     """The least probability at which a notation is offered to SKETRACK's encoder, which has the last word."""
-    few_strokes: int = 8
-    """A diagram of no more is offered in every notation, since the encoder knows single shapes better."""
+    few_strokes: int = 5
+    """A diagram of no more is about one symbol. It may be in any notation, and is not asked which."""
     sure_notation: float = 0.7
     """The user is asked about a notation that is less likely than this."""
     sure_diagram: float = 0.9

@@ -1,6 +1,6 @@
 """A page's strokes, shared out among diagrams and notes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -45,9 +45,8 @@ class Split:
     told: Told
     domain: str | None
 
-    def united(self, parts: list[Part]) -> Part:
-        rows = np.sort(np.concatenate([part.strokes for part in parts]))
-        return _part(rows, parts[0].label, self.opinion, self.told, self.domain)
+    def part(self, rows: Iterable[int], label: int) -> Part:
+        return _part(np.array(sorted(rows)), label, self.opinion, self.told, self.domain)
 
 
 def split(
@@ -111,5 +110,6 @@ def _part(rows: Indices, label: int, opinion: Opinion, told: Told, domain: str |
     chances = {name: chance + 1e-12 for name, chance in opinion.chances(rows).items() if name in allowed}
     chances = {name: chance / sum(chances.values()) for name, chance in chances.items()}
     least = SETTINGS.rival if len(rows) > SETTINGS.few_strokes else 0
-    choices = [DOMAINS[name] for name, chance in chances.items() if chance >= least]
+    # The encoder gives the first a head start.
+    choices = [DOMAINS[name] for name in sorted(chances, key=lambda name: -chances[name]) if chances[name] >= least]
     return Part(strokes, label, choices, chances)

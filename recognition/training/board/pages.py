@@ -64,7 +64,7 @@ def _varied(piece: Piece, rng: Generator) -> Piece:
     if is_diagram and rng.random() < 0.12:
         piece = piece.rows(piece.writing != 1)
     piece = _reordered(piece, rng)
-    if is_diagram and rng.random() < 0.2:
+    if is_diagram and len(piece) > 5 and rng.random() < 0.17:
         piece = _unfinished(piece, rng)
     elif (piece.writing == 1).all() and len(piece) > 3 and rng.random() < 0.15:
         piece = piece.rows(np.arange(int(rng.integers(3, len(piece)))))
@@ -122,7 +122,7 @@ def _pushed(dots: Line, taken: list[tuple[Line, float]], rng: Generator) -> comp
 
 def compose_page(stock: Stock, rng: Generator, count: int | None = None) -> Piece:
     """A page of up to `count` pieces. Left to chance, it is often one diagram alone."""
-    count = count or weighted(rng, {1: 6, 2: 2, 3: 2.5, 5: 3, 8: 2})
+    count = count or weighted(rng, {1: 8, 2: 3, 3: 2.5, 5: 3, 8: 2})
     share = 0.75 if count == 1 else pick(rng, [0.15, 0.35, 0.5, 0.85])
     pieces: list[Piece] = []
     taken: list[tuple[Line, bool]] = []

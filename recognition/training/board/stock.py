@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
+import numpy as np
 from numpy.random import Generator
 
 from recognition.domains import DOMAINS
@@ -26,13 +28,17 @@ REAL = {
     "flowcharts/fca": 11,
     "circuits/homework": 7,
     "circuits/gate-study": 3,
-    "circuits/gate-sheets": 1.5,
     "circuits/single-gates": 3,
     "circuits/formulas": 6,
 }
 """The corpus's training files and their weights."""
+SHEETS, SHEETS_WEIGHT = "circuits/gate-sheets-train", 1.5
 COMPOSED = {"flowchart": 15, "automaton": 44, "circuit": 15}
 """The weights of composed diagrams. Automata have no real ones to learn from."""
+FIRST = 12
+"""The weight of symbols alone."""
+NEVER_FIRST = {"connection", "pin", "bubble"}
+"""Nobody begins with one of these, so a lone ring is a state and a lone square a process."""
 STOCK = 7000
 """Composed diagrams, and as many notes, for a full training."""
 WIDE, PLACED, CROSSED_OUT, ANNOTATED = 0.65, 0.06, 0.03, 0.08
@@ -75,10 +81,15 @@ def _hasty_automaton(source: Source, rng: Generator) -> Document:
     return page.document(drawing_order(page.marks, Habits.random(rng, nodes_first=0.3), rng), random_thinning(rng))
 
 
+def _composer(name: str) -> ModuleType:
+    return import_module(f"{synthetic.__package__}.{synthetic.COMPOSERS[name]}")
+
+
 def _composed(name: str, source: Source, maths: Maths, rng: Generator) -> Piece:
-    composer = import_module(f"{synthetic.__package__}.{synthetic.COMPOSERS[name]}")
     hasty = name == "automaton" and rng.random() < 0.3
-    document = _hasty_automaton(source, rng) if hasty else composer.compose(source, rng, wide=rng.random() < WIDE)
+    document = (
+        _hasty_automaton(source, rng) if hasty else _composer(name).compose(source, rng, wide=rng.random() < WIDE)
+    )
     piece = diagram_piece(without_extras(document), rng if rng.random() < PLACED else None)
     fate = weighted(rng, {"crossed out": CROSSED_OUT, "annotated": ANNOTATED, "": 1 - CROSSED_OUT - ANNOTATED})
     writer, (middle, size) = Writer(source.hand(rng), maths), centre_and_size(list(piece.samples))
@@ -94,6 +105,29 @@ def _composed(name: str, source: Source, maths: Maths, rng: Generator) -> Piece:
     return piece
 
 
+def first_symbols(count: int, source: Callable[[], Source], rng: Generator) -> list[Piece]:
+    """Symbols alone, such as people begin a page with, out of `count` composed diagrams."""
+    pieces = []
+    for name in np.resize([*DOMAINS], count).tolist():
+        document, notation = _composer(name).compose(source(), rng), DOMAINS[name]
+        # A lone arrow is taken for a flowchart's.
+        kinds = {*notation.nodes, *(() if notation.sourceless else notation.arrows)} - NEVER_FIRST
+        whole, symbols = (
+            diagram_piece(document),
+            [s for s in document["symbols"] if s["kind"] in kinds and s["strokes"]],
+        )
+        pieces += [whole.rows(np.array(symbols[place]["strokes"])) for place in rng.permutation(len(symbols))[:3]]
+    return pieces
+
+
+def _gates_apart(sheet: Document) -> Piece:
+    """Each gate of a sheet, with the stubs of wire that are nearest to it, is a diagram."""
+    piece, nodes = diagram_piece(sheet), DOMAINS[sheet["domain"]].nodes
+    gates = [s["strokes"] for s in sheet["symbols"] if s["kind"] in set(nodes) - NEVER_FIRST and s["strokes"]]
+    middles = np.array([piece.samples[rows].mean() for rows in gates] or [0])
+    return replace(piece, diagram=abs(piece.samples[..., None] - middles).min(axis=1).argmin(axis=1))
+
+
 def make_stock(count: int, rng: Generator, pool: Source | None = None, maths: Maths | None = None) -> Stock:
     """About `count` composed diagrams, and as many notes. With no `pool` of real ink, all of it is simulated."""
     maths = maths or Maths()
@@ -101,7 +135,7 @@ def make_stock(count: int, rng: Generator, pool: Source | None = None, maths: Ma
     def source() -> Source:
         return pool if pool and rng.random() < 0.85 else Simulated("pen" if rng.random() < 0.6 else "mouse")
 
-    weights = {name: COMPOSED.get(name, min(COMPOSED.values())) for name in DOMAINS}
+    weights: dict[str, float] = {name: COMPOSED.get(name, min(COMPOSED.values())) for name in DOMAINS}
     shelves = [
         (
             weight,
@@ -109,6 +143,7 @@ def make_stock(count: int, rng: Generator, pool: Source | None = None, maths: Ma
         )
         for name, weight in weights.items()
     ]
+    shelves.append((FIRST, first_symbols(1 + count // 10, source, rng)))
     return Stock(shelves, [weighted(rng, NOTES)(Writer(source().hand(rng), maths)).piece() for _ in range(count)])
 
 
@@ -119,4 +154,5 @@ def corpus_stock(count: int, rng: Generator, keep: Callable[[Document], bool], f
     real = [
         (weight, [*map(diagram_piece, filter(keep, load(f"{name}-train", folder)))]) for name, weight in REAL.items()
     ]
+    real.append((SHEETS_WEIGHT, [*map(_gates_apart, filter(keep, load(SHEETS, folder)))]))
     return Stock(stock.diagrams + real, stock.notes)
