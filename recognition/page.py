@@ -44,7 +44,7 @@ def find_diagrams(
     diagrams, symbols, lapsed = [], [read.get(note["id"], note) for note in notes.symbols], set()
     for place, (part, understood) in enumerate(zip(parts, found, strict=True)):
         diagram = understood.diagram
-        if asked := asker.questions(place, understood, settled[place].pieces.doubtful):
+        if asked := asker.questions(place, understood):
             diagram = {**diagram, "sure": False, "questions": asked + diagram["questions"]}
         if place in titles and "name" not in diagram and (name := titles[place]["text"].strip(" :")):
             diagram = {**diagram, "name": name}

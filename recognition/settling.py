@@ -15,7 +15,7 @@ from recognition.board.clusters import unit_of
 from recognition.board.companions import companions
 from recognition.board.neighbours import Indices, box_gaps
 from recognition.board.questions import NOTE
-from recognition.board.severing import Severed, severed
+from recognition.board.severing import severed
 from recognition.board.split import Part, Split
 from recognition.diagram import find_diagram
 from recognition.domains import DOMAINS
@@ -37,7 +37,8 @@ class Settled:
     part: Part
     given: list[Correction]
     found: Understood
-    pieces: Severed
+    pieces: list[list[int]]
+    """Its strokes, as it numbers them, if it proved to be several diagrams."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Settler:
     def _severed(self, settled: list[Settled]) -> list[Part]:
         parts = []
         for each in settled:
-            pieces = ([each.part.strokes[row] for row in piece] for piece in each.pieces.certain)
+            pieces = ([each.part.strokes[row] for row in piece] for piece in each.pieces)
             parts += [self.shares.part(rows, each.part.label) for rows in pieces] or [each.part]
         return parts
 
@@ -94,7 +95,7 @@ class Settler:
         rows = part.strokes
         ids = [self.ids[row] for row in rows]
 
-        def afresh() -> tuple[Understood, Severed]:
+        def afresh() -> tuple[Understood, list[list[int]]]:
             strokes: list[Stroke] = [{**self.page["strokes"][row], "id": self.ids[row]} for row in rows]
             lines, placed = [self.lines[row] for row in rows], {self.ids[row] for row in rows if row >= self.drawn}
             found = find_diagram({"strokes": strokes, "corrections": given}, lines, part.choices, self.model, placed)

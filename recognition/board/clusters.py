@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from recognition.board.neighbours import Flags, Indices, box_gaps, sizes_of
+from recognition.board.neighbours import Flags, Indices, box_gaps, hull_of, sizes_of
 from recognition.board.settings import SETTINGS
 from recognition.board.told import Groups
 from recognition.ink.geometry import Floats
@@ -117,8 +117,7 @@ def join_strays(
         offers = []
         for rows in parts:
             own, reach = int(labels[rows[0]]), max(strays[label][1] for label in set(labels[rows].tolist()))
-            hull = np.concatenate([boxes[rows, :2].min(axis=0), boxes[rows, 2:].max(axis=0)])
-            gaps = box_gaps(hull[None], boxes[everyone])[0]
+            gaps = box_gaps(hull_of(boxes[rows]), boxes[everyone])[0]
             near = np.flatnonzero((gaps <= reach) & (merged[everyone] != merged[rows[0]]))
             near = near[np.argsort(gaps[near], kind="stable")]
             firsts = np.sort(np.unique(merged[everyone[near]], return_index=True)[1])

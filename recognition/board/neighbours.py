@@ -35,6 +35,11 @@ def sizes_of(boxes: Floats) -> Floats:
     return np.hypot(boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1])
 
 
+def hull_of(boxes: Floats) -> Floats:
+    """(1, 4): the box round them all."""
+    return np.concatenate([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])[None]
+
+
 def box_gaps(first: Floats, second: Floats) -> Floats:
     """(n, m) distances between two lists of boxes."""
     across = np.maximum(np.maximum(second[:, 0] - first[:, 2:3], first[:, 0:1] - second[:, 2]), 0)
@@ -83,7 +88,7 @@ def _tiles(boxes: Floats) -> list[Indices]:
 def _within_reach(boxes: Floats, tile: Indices) -> Indices:
     """The strokes that could be on a shortlist of the tile: no others can beat those that it has within itself."""
     own, sizes = boxes[tile], sizes_of(boxes)
-    gaps = box_gaps(np.array([[*own[:, :2].min(axis=0), *own[:, 2:].max(axis=0)]]), boxes)[0]
+    gaps = box_gaps(hull_of(own), boxes)[0]
     largest, bound = sizes[tile].max(), np.inf
     if len(tile) > SHORTLIST:
         bound = np.partition(keys_of(boxes, tile, tile), SHORTLIST - 1, axis=1)[:, SHORTLIST - 1].max()

@@ -9,9 +9,10 @@ import shapely
 from scipy.special import expit
 
 from recognition.board.clusters import unit_of
-from recognition.board.neighbours import Indices
+from recognition.board.neighbours import Flags, Indices
 from recognition.board.opinion import CERTAIN
 from recognition.board.settings import SETTINGS
+from recognition.board.severing import shape_of
 from recognition.board.split import Part, Split
 from recognition.domains import DOMAINS
 from recognition.domains.doubt.wording import answer, question
@@ -48,15 +49,8 @@ class Asker:
         self.notes = notes
         self.claims = self._claims()
 
-    def questions(self, place: int, found: Understood, pieces: list[list[int]]) -> list[Question]:
-        """`pieces` are those that the diagram may be, if it is more than one, by the places of their strokes in it."""
-        part = self.parts[place]
-        asked = [*self._about_the_whole(part, found), *self._about_the_fringe(place, found)]
-        if pieces:
-            last = tuple(part.strokes[row] for row in pieces[-1])
-            rest = tuple(sorted(set(part.strokes) - set(last)))
-            asked.append(self._one_or_two(rest, last, last[0], 0.5, is_one=True))
-        return asked
+    def questions(self, place: int, found: Understood) -> list[Question]:
+        return [*self._about_the_whole(self.parts[place], found), *self._about_the_fringe(place, found)]
 
     def _about_the_whole(self, part: Part, found: Understood) -> Iterator[Question]:
         opinion, notation, rows = self.split.opinion, DOMAINS[found.diagram["domain"]], np.array(part.strokes)
@@ -89,25 +83,29 @@ class Asker:
         strokes, anchors = np.concatenate([links.first, links.second]), np.concatenate([links.second, links.first])
         chances = np.minimum(expit(np.tile(links.odds, 2)), expit(opinion.inside[strokes]))
         able = owners[anchors] != NOTE
-        drawn = able & (owners[strokes] == NOTE) & ~opinion.writing[strokes] & ~opinion.writing[anchors]
-        touching = np.flatnonzero(drawn)[self._touch(strokes[drawn], anchors[drawn])]
+        drawn, noted = able & ~opinion.writing[strokes] & ~opinion.writing[anchors], owners[strokes] == NOTE
+        touching = self._within(SETTINGS.touch, strokes, anchors, drawn & noted)
         chances[touching] = np.maximum(chances[touching], TOUCHING)
+        # Two diagrams with clear space between their shapes are two, whatever a link says.
+        able &= noted | self._within(SETTINGS.clear, strokes, anchors, drawn & ~noted & (chances >= SETTINGS.fringe))
         claims: defaultdict[int, list[Claim]] = defaultdict(list)
         doubtful = np.flatnonzero(able & (chances >= SETTINGS.fringe))
         for link in doubtful[np.argsort(-chances[doubtful], kind="stable")]:
             claims[int(owners[anchors[link]])].append(Claim(float(chances[link]), strokes[link], anchors[link]))
         return claims
 
-    def _touch(self, strokes: Indices, anchors: Indices) -> Indices:
-        """The places of the pairs that touch."""
-        boxes, places = self.split.opinion.boxes, self.owners[anchors].tolist()
-        units = {place: unit_of(boxes[list(self.parts[place].strokes)]) for place in set(places)}
-        reach = SETTINGS.touch * np.array([units[place] for place in places])
+    def _within(self, units: float, strokes: Indices, anchors: Indices, tried: Flags) -> Flags:
+        """Which of the pairs that are `tried` have ink within so many units of the anchor's diagram."""
+        found, pairs = np.zeros(len(tried), dtype=bool), np.flatnonzero(tried)
+        boxes, strokes, anchors = self.split.opinion.boxes, strokes[pairs], anchors[pairs]
+        places = self.owners[anchors].tolist()
+        sizes = {place: unit_of(boxes[list(self.parts[place].strokes)]) for place in set(places)}
+        reach = units * np.array([sizes[place] for place in places])
         gaps = np.maximum(boxes[strokes, :2] - boxes[anchors, 2:], boxes[anchors, :2] - boxes[strokes, 2:]).max(axis=1)
         near = np.flatnonzero(gaps <= reach)
-        rows = {*strokes[near].tolist(), *anchors[near].tolist()}
-        shapes = {row: shapely.linestrings(np.vstack([self.lines[row], self.lines[row][-1]])) for row in rows}
-        return near[[bool(shapely.dwithin(shapes[strokes[n]], shapes[anchors[n]], reach[n])) for n in near]]
+        shapes = {row: shape_of(self.lines[row]) for row in {*strokes[near].tolist(), *anchors[near].tolist()}}
+        found[pairs[near]] = [shapely.dwithin(shapes[strokes[n]], shapes[anchors[n]], reach[n]) for n in near]
+        return found
 
     def _about_the_fringe(self, place: int, found: Understood) -> Iterator[Question]:
         if not (claims := self.claims.get(place)):
@@ -124,7 +122,7 @@ class Asker:
             first = own[0]
             if isinstance(holder, int):
                 sides = sorted((self.parts[place].strokes, self.parts[holder].strokes))
-                yield self._one_or_two(sides[0], sides[1], min(first.stroke, first.anchor), first.chance, is_one=False)
+                yield self._one_or_two(sides[0], sides[1], min(first.stroke, first.anchor), first.chance)
                 continue
             note = note_of[first.stroke]
             whole = len(note["strokes"]) <= SMALL_FIGURE
@@ -138,15 +136,14 @@ class Asker:
     def _may_join(self, mine: Part, theirs: Part, found: Understood) -> bool:
         alike = theirs.chances.get(found.diagram["domain"], 0) >= SETTINGS.rival
         groups = self.split.told.groups
-        # Parts with one label were severed for what was found in them, which the network did not know.
-        return alike and mine.label != theirs.label and groups.may_merge(mine.label, theirs.label)
+        return alike and groups.may_merge(mine.label, theirs.label)
 
-    def _one_or_two(self, mine: Group, theirs: Group, at: int, chance: float, *, is_one: bool) -> Question:
+    def _one_or_two(self, mine: Group, theirs: Group, at: int, chance: float) -> Question:
         """`chance` is that of their being one."""
         first, second = ([self.ids[row] for row in strokes] for strokes in (mine, theirs))
         one = answer("One diagram", chance, correction("diagram", first + second))
         two = answer("Two diagrams", 1 - chance, correction("diagram", first, apart=second))
-        return _question("One diagram or two?", [], [one, two] if is_one else [two, one], self._place(at))
+        return _question("One diagram or two?", [], [two, one], self._place(at))
 
     def _place(self, row: int) -> list[float]:
         return list(self.lines[row][len(self.lines[row]) // 2].tolist())

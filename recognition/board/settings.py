@@ -24,6 +24,8 @@ class Settings:
     """In sizes of the median node: the space that parts two pieces which no arrow or wire joins."""
     rival: float = 0.05
     """The least probability at which a notation is offered to SKETRACK's encoder, which has the last word."""
+    head_start: float = 10.0
+    """Odds in favour of the first notation. A lone square is a process, though many circuits begin with one."""
     few_strokes: int = 5
     """A diagram of no more is about one symbol. It may be in any notation, and is not asked which."""
     sure_notation: float = 0.7

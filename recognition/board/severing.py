@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -19,21 +18,16 @@ MOST_SYMBOLS = 1500
 """A larger diagram is left whole, which bounds the work where ink is piled up."""
 
 
-@dataclass(frozen=True)
-class Severed:
-    """Strokes, numbered as in the diagram. Each list is empty, or shares all of them out among two pieces or more."""
-
-    certain: list[list[int]]
-    doubtful: list[list[int]]
-    """Pieces that each have a start arrow and that no arrow joins, but that come too near each other to be sure."""
+def shape_of(line: Points) -> shapely.Geometry:
+    return shapely.linestrings(line) if np.ptp(line, axis=0).any() else shapely.points(line[0])
 
 
-def severed(symbols: list[Symbol], lines: list[Points], notation: Notation, ties: Iterable[Group]) -> Severed:
-    """The strokes of each of `ties` stay together."""
+def severed(symbols: list[Symbol], lines: list[Points], notation: Notation, ties: Iterable[Group]) -> list[list[int]]:
+    """The strokes of each piece, or nothing if it is one diagram. The strokes of each of `ties` stay together."""
     symbols = [symbol for symbol in symbols if "box" in symbol]
     nodes = [symbol for symbol in symbols if symbol["kind"] in notation.nodes]
     if len(nodes) < 2 or len(symbols) > MOST_SYMBOLS:
-        return Severed([], [])
+        return []
     sets = DisjointSet(symbol["id"] for symbol in symbols)
     holders = {row: symbol["id"] for symbol in symbols for row in symbol["strokes"]}
     pairs = [(s["id"], s.get(key)) for s in symbols for key in ("source", "target", "owner")]
@@ -46,19 +40,16 @@ def severed(symbols: list[Symbol], lines: list[Points], notation: Notation, ties
         if second in sets:
             sets.merge(first, second)
     if not notation.wires and len(_whole(symbols, sets, notation)) < 2:
-        return Severed([], [])
-    started = {sets[symbol["id"]] for symbol in symbols if symbol["kind"] in notation.sourceless and "target" in symbol}
-    doubtful = _shared_out(symbols, sets, started)
+        return []
 
     # A missed end or a broken wire must not cut a diagram in two, so shapes that come near each other stay together.
     rows = [row for symbol in symbols if symbol["kind"] != TEXT for row in symbol["strokes"]]
-    shapes = [shapely.linestrings(np.vstack([lines[row], lines[row][-1]])) for row in rows]
+    shapes = [shape_of(lines[row]) for row in rows]
     reach = SETTINGS.clear * float(np.median(sizes_of(np.array([node["box"] for node in nodes]))))
     for first, second in shapely.STRtree(shapes).query(shapes, "dwithin", distance=reach).T.tolist():
         if first < second:
             sets.merge(holders[rows[first]], holders[rows[second]])
-    certain = _shared_out(symbols, sets, _whole(symbols, sets, notation))
-    return Severed(certain, [] if certain else doubtful)
+    return _shared_out(symbols, sets, _whole(symbols, sets, notation))
 
 
 def _whole(symbols: list[Symbol], sets: DisjointSet, notation: Notation) -> set[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from recognition.board.clusters import join_linked, join_strays, members, unit_of
 from recognition.board.contacts import join_touching, join_unconnected
 from recognition.board.features import key_of
-from recognition.board.neighbours import Flags, Indices
+from recognition.board.neighbours import Flags, Indices, box_gaps, hull_of
 from recognition.board.opinion import CERTAIN, Opinion, consult
 from recognition.board.settings import SETTINGS
 from recognition.board.told import Told, notations_with, what_is_told
@@ -74,7 +74,7 @@ def split(
         labels = join_unconnected(labels, inside, drawn, opinion.boxes, told)
     # Writing alone is no diagram, unless the user says so.
     kept = ~opinion.writing | (opinion.inside >= CERTAIN)
-    groups = [rows for rows in members(labels, inside) if kept[rows].any()]
+    groups = [_without_far_writing(rows, kept, opinion) for rows in members(labels, inside) if kept[rows].any()]
     parts = [_part(rows, int(labels[rows[0]]), opinion, told, domain) for rows in groups]
     return Split(parts, keys, opinion, told, domain)
 
@@ -99,6 +99,16 @@ def _with_strays(labels: Indices, inside: Flags, drawn: int, opinion: Opinion, t
     return join_strays(labels, inside, opinion.boxes, told.groups, reach_of, suits)
 
 
+def _without_far_writing(rows: Indices, kept: Flags, opinion: Opinion) -> Indices:
+    """Writing that is more than a unit outside a diagram's shapes is a note, unless it runs on from nearer writing."""
+    shapes = opinion.boxes[rows[kept[rows]]]
+    far = box_gaps(hull_of(shapes), opinion.boxes[rows])[0] > unit_of(shapes)
+    if not far.any():
+        return rows
+    runs = opinion.joined.where(opinion.joined.odds > SETTINGS.firm).among(opinion.writing).leaders(len(kept))[rows]
+    return rows[np.isin(runs, runs[~far])]
+
+
 def _part(rows: Indices, label: int, opinion: Opinion, told: Told, domain: str | None) -> Part:
     strokes = tuple(rows.tolist())
     named = min((told.domains[row] for row in strokes if row in told.domains), default=(0, domain))[1]
@@ -110,6 +120,8 @@ def _part(rows: Indices, label: int, opinion: Opinion, told: Told, domain: str |
     chances = {name: chance + 1e-12 for name, chance in opinion.chances(rows).items() if name in allowed}
     chances = {name: chance / sum(chances.values()) for name, chance in chances.items()}
     least = SETTINGS.rival if len(rows) > SETTINGS.few_strokes else 0
-    # The encoder gives the first a head start.
-    choices = [DOMAINS[name] for name in sorted(chances, key=lambda name: -chances[name]) if chances[name] >= least]
+    # The encoder favours the first choice.
+    usual = next(iter(DOMAINS))
+    ranked = sorted(chances, key=lambda name: -chances[name] * SETTINGS.head_start ** (name == usual))
+    choices = [DOMAINS[name] for name in ranked if chances[name] >= least]
     return Part(strokes, label, choices, chances)

@@ -106,7 +106,7 @@ class Surveyor:
             ((2 + len(config["notations"]),), np.float32),
             ((NEIGHBOURS, 2), np.float32),
         ]
-        return Survey(*(np.zeros((1, *shape), dtype=dtype) for shape, dtype in shapes))  # type: ignore[arg-type]
+        return Survey(*(np.zeros((1, *shape), dtype=dtype) for shape, dtype in shapes))
 
     def _updated(self, earlier: Survey, old: Indices, lines: list[Points], names: Indices, placed: Flags) -> Survey:
         """`old` has each stroke's row in `earlier`, or -1."""

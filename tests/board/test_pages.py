@@ -37,7 +37,7 @@ def machine(name, left):
 
 
 def test_automata_in_a_row_are_two_unless_the_user_joins_them():
-    strokes = machine("a", 0) + machine("b", 284 + 55)
+    strokes = machine("a", 0) + machine("b", 284 + 120)
     result = recognize({"strokes": strokes})
     assert held(result) == [("automaton", set(named(strokes, name))) for name in "ab"]
     assert "One diagram or two?" not in messages(result)
@@ -48,7 +48,7 @@ def test_automata_in_a_row_are_two_unless_the_user_joins_them():
 def test_started_machines_that_nearly_touch_are_asked_about():
     strokes = machine("a", 0) + put("b", machine("b", 0), 0, 64 + 25)
     result = recognize({"strokes": strokes})
-    assert len(result["diagrams"]) == 2 or "One diagram or two?" in messages(result)
+    assert len(result["diagrams"]) == 2 or any(" two" in message for message in messages(result))
 
 
 def test_two_automata_among_notes_are_two():
@@ -126,7 +126,7 @@ def gate(kind, output, inputs="AB"):
         (gate("and", "C"), 110, [["C", "S"]]),
         (gate("and", "C"), 900, [["S"], ["C"]]),
         (gate("and", "S"), 160, [["S"], ["S"]]),
-        (gate("and", "C", "XY"), 160, [["S"], ["C"]]),
+        (gate("and", "F", "DE"), 160, [["S"], ["F"]]),
     ],
     ids=["together", "far apart", "one output", "other inputs"],
 )

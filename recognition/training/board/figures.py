@@ -61,7 +61,7 @@ def karnaugh_map(writer: Writer) -> Notes:
         notes.write(ink)
     for _ in range(int(rng.integers(4))):
         size = pick(rng, [2 + 1j, 1 + 2j, 2 + 2j])
-        corner = complex(rng.integers(columns - size.real + 1), rng.integers(rows - size.imag + 1))
+        corner = complex(rng.integers(columns - int(size.real) + 1), rng.integers(rows - int(size.imag) + 1))
         notes.draw(writer.outline("terminator", (corner + size / 2) * side, size * side - 0.3 - 0.3j))
     return notes
 
@@ -121,8 +121,8 @@ def timing(writer: Writer) -> Notes:
             corners += [base + edge * tick - 1j * high * side for side in (level, 1 - level)]
             level = 1 - level
         notes.draw(writer.corners(*corners, base + (ticks + 1) * tick - 1j * high * level, lifts=lifts))
-    for edge in range(1, ticks, 2) if rng.random() < 0.3 else []:
-        notes.draw(writer.line(edge * tick - 1j * high, edge * tick + 1.9j * high * (signals - 0.7)))
+    for mark in range(1, ticks, 2) if rng.random() < 0.3 else []:
+        notes.draw(writer.line(mark * tick - 1j * high, mark * tick + 1.9j * high * (signals - 0.7)))
     return notes
 
 

@@ -68,7 +68,7 @@ class Writer:
     def arrow(self, start: complex, end: complex, bend: float = 0) -> Ink:
         steps = fractions(12)
         path = (start + (end - start) * (steps + 4j * bend * steps * (1 - steps))) * self.pixels
-        drawn = arrow(self.hand, self.arrows, [self.hand.line(path)], None, Mark("", []))
+        drawn = arrow(self.hand, self.arrows, [self.hand.line(path.astype(complex))], None, Mark("", []))
         return [line / self.pixels for line in drawn.ink]
 
     def brace(self, start: complex, end: complex) -> Ink:
@@ -163,7 +163,8 @@ def _decorate(notes: Notes, writer: Writer, ink: Ink, style: str) -> None:
             notes.draw(writer.brace(below - half, below + half))
             end = below + 1.4j
         else:
-            notes.draw(writer.arrow(*(below, end)[:: pick(rng, [1, 1, -1])], bend=rng.normal(0, 0.2)))
+            tail, tip = (below, end)[:: pick(rng, [1, 1, -1])]
+            notes.draw(writer.arrow(tail, tip, rng.normal(0, 0.2)))
         remark = writer.row(int(rng.integers(1, 3)), 0.7)
         notes.write(centred(remark, end + 0.9j + centre_and_size(remark)[1].real * rng.uniform(0, 0.55)))
 
@@ -223,7 +224,8 @@ def title(writer: Writer) -> Notes:
 def annotation(writer: Writer, rng: Generator, at: complex, away: complex) -> Notes:
     """A remark that stands off a diagram, with an arrow between it and the point `at`."""
     notes, end = Notes(), at + away * rng.uniform(1.5, 4)
-    notes.draw(writer.arrow(*(at, end)[:: pick(rng, [1, 1, 1, -1])], bend=rng.normal(0, 0.2)))
+    tail, tip = (at, end)[:: pick(rng, [1, 1, 1, -1])]
+    notes.draw(writer.arrow(tail, tip, rng.normal(0, 0.2)))
     remark = writer.words(int(rng.integers(2, 4)))
     notes.write(centred(remark, end + complex(stretched(np.array(away), centre_and_size(remark)[1] * 0.55 + 0.5j))))
     return notes
