@@ -51,12 +51,15 @@ class Bench:
         return self.gate(kind, at)
 
     def result(self, turn=1):
+        return interpreted(self.sketch(turn))
+
+    def sketch(self, turn=1):
         strokes, symbols = [], []
         for number, (kind, lines, extra) in enumerate(self.marks):
             own = list(range(len(strokes), len(strokes) + len(lines)))
             strokes += [{"x": (line * turn).real.tolist(), "y": (line * turn).imag.tolist()} for line in lines]
             symbols.append({"id": f"m{number}", "kind": kind, "strokes": own, **extra})
-        return interpreted({"domain": "circuit", "strokes": strokes, "symbols": symbols})
+        return {"domain": "circuit", "strokes": strokes, "symbols": symbols}
 
     def tables(self, turn=1):
         result = self.result(turn)

@@ -5,7 +5,7 @@ import pytest
 
 from recognition import recognize, run
 from recognition.domains.circuit.components.identify import identify
-from recognition.domains.circuit.trace import blocks
+from recognition.domains.circuit.trace import nets
 from tests.circuits.bench import Bench
 
 BOX = [0, 160, 160 + 200j, 200j, 0]
@@ -20,7 +20,7 @@ def sightings(monkeypatch):
         seen.append(sighting)
         return identify(sighting, sketch)
 
-    monkeypatch.setattr(blocks, "identify", spy)
+    monkeypatch.setattr(nets, "identify", spy)
     return seen
 
 

@@ -1,51 +1,59 @@
 """From a result's symbols to its circuit, truth table and problems."""
 
-from recognition.domains.base import Interpretation
-from recognition.domains.circuit.components.catalogue import COMPONENTS
+import numpy as np
+
+from recognition.domains.base import Aspect, Interpretation
 from recognition.domains.circuit.logic.summary import same_netlist, summarise
-from recognition.domains.circuit.netlist import Circuit, circuit_of
-from recognition.domains.circuit.trace import names, unknown_ink
-from recognition.domains.circuit.trace.layout import measure
-from recognition.domains.circuit.trace.nets import Wiring
-from recognition.domains.circuit.trace.ports import Ports, name_nets
-from recognition.domains.circuit.trace.tracing import trace
-from recognition.ink.document import Document, Meant
+from recognition.domains.circuit.netlist import circuit_of
+from recognition.domains.circuit.trace.link_doubts import link_doubts
+from recognition.domains.circuit.trace.oddities import noticed, oddity, unsure_names
+from recognition.domains.circuit.trace.second_look import looked_over
+from recognition.ink.document import Document, Logic, Meant
+
+PLAUSIBLE: dict[Aspect, float] = {"own": 0.1}
+"""Chosen on writers set aside from training."""
 
 
 def interpret(sketch: Document) -> Interpretation:
     """The `circuit`, and `logic` if any output has a truth table. Port names get their `owner`."""
-    symbols = [symbol.copy() for symbol in sketch["symbols"]]
-    layout = measure({**sketch, "symbols": symbols})
-    wiring = Wiring(trace(layout))
-    wiring.turn_bubbles()
-    tags = name_nets(wiring)
-    wiring.build()
-    ports = Ports(wiring, tags)
-    ports.add_unnamed(unknown_ink.report_unknown(wiring))
-
-    circuit: Circuit = {
-        "inputs": sorted(ports.inputs, key=lambda port: names.natural(port["name"])),
-        "outputs": sorted(ports.outputs, key=lambda port: names.natural(port["name"])),
-        "gates": wiring.gates,
-        "blocks": wiring.blocks,
-        "spoiled": sorted(wiring.spoiled),
-        "nets": list(wiring.nets.values()),
-        "names": [
-            {"symbol": tag.label["id"], "text": tag.name or tag.text or "", "at": layout.frame.place(tag.centre)}
-            for tag in layout.tags
-            if tag.label and tag.text is not None
-        ],
-        "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble]
-        + sorted(name for block in layout.blocks if block.identity.kind in COMPONENTS for name in block.used),
-        "feedback": False,
-        "no_table": None,
-        "unit": layout.frame.unit,
-    }
-    meant, problems = summarise(circuit, wiring.problems)
-    return Interpretation(meant, problems, symbols, wiring.doubts, wiring.questions)
+    traced, facings = looked_over(sketch)
+    meant, problems = summarise(traced.circuit, traced.wiring.problems)
+    doubts, asked = link_doubts(traced.layout, traced.way)
+    odd, blocks = noticed(traced), traced.wiring.identities
+    return Interpretation(
+        meant,
+        problems,
+        traced.layout.sketch["symbols"],
+        doubts=[*doubts, *facings, *(doubt for block in blocks for doubt in block.doubts)],
+        questions=[*asked, *(item for block in blocks for item in block.questions), *odd, *unsure_names(traced)],
+        oddity=oddity(odd, meant.get("logic")),
+    )
 
 
 def same(first: Meant, second: Meant) -> bool:
+    """Whether the same labels are the inputs and outputs, with the same tables.
+
+    How a label is spelt counts only where that joins or parts nets: `unsure_names` asks about the rest. What is
+    written beside an inner wire may or may not be its name, and that changes no output.
+    """
     if any(port["held"] or port["feedback"] for port in circuit_of(first)["outputs"]) or "logic" not in first:
         return same_netlist(first, second)
-    return first.get("logic") == second.get("logic")
+    return "logic" in second and _tables(first, first["logic"]) == _tables(second, second["logic"])
+
+
+def _tables(meant: Meant, logic: Logic) -> tuple[list[str], dict[str, bytes]]:
+    """By the labels of the ports, with the inputs in the order of those."""
+    circuit = circuit_of(meant)
+    read = {net for gate in circuit["gates"] for net in gate["inputs"]}
+    at_ends = {end.get("symbol") for net in circuit["nets"] for wire in net["wires"] for end in wire["ends"] if end}
+    inputs = [min(port["symbols"], default=port["name"]) for port in circuit["inputs"]]
+    tables = {
+        min(port["symbols"], default=port["name"]) + f" {port['at'][:1]}" * bool(port["symbols"]): table.encode()
+        for port in circuit["outputs"]
+        if (table := logic["outputs"].get(port["name"]))
+        if not (port["symbols"] and port["net"] in read and at_ends.isdisjoint(port["symbols"]))
+    }
+    places = [port["at"] * bool(port["symbols"]) for port in circuit["inputs"]]
+    order = sorted(range(len(inputs)), key=lambda k: (inputs[k], sorted(places[k])))
+    cubes = {name: np.frombuffer(table, np.uint8).reshape((2,) * len(order)) for name, table in tables.items()}
+    return sorted(inputs), {name: cube.transpose(order).tobytes() for name, cube in cubes.items()}

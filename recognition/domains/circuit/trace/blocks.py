@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from recognition.domains.circuit.components.identify import Identity, Lead, identify
+from recognition.domains.circuit.components.sighting import Lead, Sighting
 from recognition.domains.circuit.trace.leads import OUTWARDS, Inked, Outline, Surroundings, sight
-from recognition.domains.circuit.trace.parts import INLET, OUTLET, Part
+from recognition.domains.circuit.trace.parts import LEAD, Part
 from recognition.domains.circuit.trace.pieces import Piece
 from recognition.ink.boxes import Rect
-from recognition.ink.document import Document, Symbol
+from recognition.ink.document import Symbol
 from recognition.ink.plane import Line
 
 AROUND = 1.0
@@ -22,16 +22,15 @@ ON_THE_SLANT = 0.12
 """How near a triangle's slanted side an enabling wire ends."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Block:
-    """`terminals` has a part for each lead, and `ends` the wire ends at each."""
+    """`terminals` has a part for each lead, and `ends` the wire ends at each. `used` symbols are only its details."""
 
-    symbol: Symbol
-    centre: complex
-    identity: Identity
+    sighting: Sighting
     terminals: list[Part]
     ends: list[list[int]]
     used: set[str]
+    inner_labels: set[str]
 
 
 class _Index:
@@ -44,7 +43,6 @@ class _Index:
 
 
 def find_blocks(
-    sketch: Document,
     bodies: list[tuple[Symbol, list[Line], complex]],
     pieces: list[Piece],
     details: tuple[Inked, Inked, Inked],
@@ -59,7 +57,7 @@ def find_blocks(
         for side, bound in enumerate(piece.bound):
             if bound:
                 named.setdefault(bound.symbol, {})[2 * node + side] = bound.pin
-    blocks, claimed = [], set()
+    blocks, claimed = [], set[str]()
     for symbol, lines, facing in bodies:
         box, own = Rect.around(np.concatenate(lines).tolist()), named.get(symbol["id"], {})
         nodes = {*wires.near(box), *(end // 2 for end in own)}
@@ -67,18 +65,16 @@ def find_blocks(
         labels = [(label, ink) for label, ink in labels if label["id"] not in claimed]
         near = Surroundings({node: pieces[node] for node in sorted(nodes)}, own, bubbles, labels, marks)
         seen = sight(symbol, lines, near, facing, unit)
-        identity = identify(seen.sighting, sketch)
-        claimed.update(identity.labels)
-        leads = zip(seen.sighting.leads, identity.drives, strict=True)
-        terminals = [_terminal(symbol, lead, drives, unit) for lead, drives in leads]
-        blocks.append(Block(symbol, box.centre, identity, terminals, seen.ends, seen.used))
+        inner = {label["id"] for label, ink in labels if box.distance(np.concatenate(ink).mean()) == 0}
+        claimed |= inner
+        terminals = [_terminal(symbol, lead, unit) for lead in seen.sighting.leads]
+        blocks.append(Block(seen.sighting, terminals, seen.ends, seen.used, inner))
     return blocks
 
 
-def _terminal(symbol: Symbol, lead: Lead, drives: bool, unit: float) -> Part:
-    outwards = OUTWARDS[lead.side]
-    ink = lead.place / unit + LEAD_SIZE * outwards * np.array([-0.5j, 0.5j, -1 + 0.5j, -1 - 0.5j])
-    return Part(symbol, OUTLET if drives else INLET, ink, outwards if drives else -outwards)
+def _terminal(symbol: Symbol, lead: Lead, unit: float) -> Part:
+    ink = lead.place / unit + LEAD_SIZE * OUTWARDS[lead.side] * np.array([-0.5j, 0.5j, -1 + 0.5j, -1 - 0.5j])
+    return Part(symbol, LEAD, ink, OUTWARDS[lead.side])
 
 
 def has_side_lead(triangle: Part, ends: Line, headings: Line) -> bool:

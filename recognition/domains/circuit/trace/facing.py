@@ -11,6 +11,8 @@ from recognition.ink.geometry import Floats
 from recognition.ink.plane import Line, spaced
 
 DIRECTIONS: Line = np.round(np.exp(2j * np.pi * np.arange(16) / 16), 12).astype(np.complex128)
+FACINGS = {"right": 1 + 0j, "down": 1j, "left": -1 + 0j, "up": -1j}
+"""The values of a gate's `facing` detail."""
 SAMPLES = 32
 
 # Costs, in the unit of the match: the mean gap between ink and outline when both fill a unit square.
@@ -18,6 +20,7 @@ SLANTED = np.tile([0.0, 0.05, 0.04, 0.05], 4)
 NOT_RIGHTWARDS = 0.03
 AGAINST_THE_FLOW = 0.03
 WIRES = 0.05
+A_NAT = 0.02
 
 
 def evenly(points: Line) -> Line:
@@ -59,8 +62,10 @@ def _wire_support(ink: Line, kind: str, ends: Line, headings: Line) -> Floats:
     return (np.minimum(entering.sum(1), wanted) + leaving.max(1)) / (wanted + 1)
 
 
-def facings(inks: list[Line], kinds: list[str], ends: Line, headings: Line) -> tuple[list[complex], complex]:
-    """Each gate's direction, and that of the drawing as a whole. `headings` point out of the wires' `ends`."""
+def facings(
+    inks: list[Line], kinds: list[str], given: list[complex | None], ends: Line, headings: Line
+) -> tuple[list[tuple[complex, tuple[str, float] | None]], complex]:
+    """Each gate's direction with its runner-up, and that of the drawing. `headings` point out of the wires' `ends`."""
     if not inks:
         return [], 1 + 0j
     centres = np.array([ink.mean() for ink in inks])
@@ -68,6 +73,9 @@ def facings(inks: list[Line], kinds: list[str], ends: Line, headings: Line) -> t
     starts = np.searchsorted(gate, np.arange(len(inks) + 1))
     costs = np.empty((len(inks), len(DIRECTIONS)))
     for index, (ink, kind) in enumerate(zip(inks, kinds, strict=True)):
+        if (facing := given[index]) is not None:
+            costs[index] = np.abs(DIRECTIONS - facing) > 1e-6
+            continue
         costs[index] = mismatch(ink, FAMILY[kind], kind in INVERTING)
         if kind == "not":
             # People leave the bubble off an inverter, or it was taken for a symbol of its own.
@@ -77,5 +85,11 @@ def facings(inks: list[Line], kinds: list[str], ends: Line, headings: Line) -> t
             costs[index] -= WIRES * _wire_support(ink, kind, ends[near], headings[near])
     others = np.arange(len(DIRECTIONS))
     flow = int((costs.sum(0) + SLANTED * len(inks) + NOT_RIGHTWARDS * (others != 0)).argmin())
-    best = (costs + np.where(others == flow, 0, SLANTED + AGAINST_THE_FLOW)).argmin(1)
-    return DIRECTIONS[best].tolist(), complex(DIRECTIONS[flow])
+    costs += np.where(others == flow, 0, SLANTED + AGAINST_THE_FLOW)
+    found = []
+    for own, facing in zip(costs, given, strict=True):
+        best = complex(DIRECTIONS[own.argmin()])
+        square = zip(((own[::4] - own.min()) / A_NAT).tolist(), FACINGS, strict=True)
+        nats, name = min((nats, name) for nats, name in square if (FACINGS[name] / best).real < 0.9)
+        found.append((best, (name, nats) if facing is None else None))
+    return found, complex(DIRECTIONS[flow])

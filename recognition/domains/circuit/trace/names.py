@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 
 from recognition.domains.circuit.trace.name_tags import Tag
+from recognition.ink.document import Symbol
 
 LONGEST = 24
 CONSTANTS = {"0": 0, "1": 1, "gnd": 0, "vcc": 1, "vdd": 1}
 _NEGATED = re.compile(r"[~!¬/]\s*(?P<after>\w.*)|(?P<before>.*\w)\s*['’′`\u0304\u0305]")
 _WORD = re.compile(r"[^\W\d_]\w*['’′]?")
+_NUMBERED = re.compile(r"(\D+)(\d{1,3})")
 
 # How much less likely than the reader thought a reading is, as natural logarithms.
 NOT_A_WORD = 4.0
 A_CONSTANT = 2.0
+UNTHOUGHT = 1.0
 IN_A_RUN = 1.3
-"""How much more likely a letter is for each of its neighbours in the alphabet. Runs start at an input called a."""
+"""How much more likely a letter or a numbered name is for each of its neighbours. Runs start at an input called a."""
 REPEATED_INPUT, REPEATED_ODDLY = 0.7, 4.0
 
 LIKELY, SURE = 0.35, 0.7
@@ -84,10 +87,17 @@ def choose(tags: list[Tag], uses: list[Use]) -> None:
     def price(index: int, option: tuple[float, str, str]) -> float:
         name, use = option[1].casefold(), uses[index]
         cost = option[0] + _repeat(use, next(iter(holders.get(name, {}).values()), None))
-        if len(name) == 1 and name.isalpha():
-            cost -= IN_A_RUN * sum(bool(holders.get(chr(ord(name) + step))) for step in (-1, 1))
-            cost += (IN_A_RUN if use.driven else -IN_A_RUN) * (name == "a")
-        return cost + IN_A_RUN * (lettered and len(name) > 1 and not complemented(name))
+        # A bar is in the ink or it is not, so the other names say nothing for it or against it.
+        plain = complemented(name) or name
+        if len(plain) == 1 and plain.isalpha():
+            cost -= IN_A_RUN * sum(is_held(chr(ord(plain) + step)) for step in (-1, 1))
+            cost += (IN_A_RUN if use.driven else -IN_A_RUN) * (plain == "a")
+        elif numbered := _NUMBERED.fullmatch(plain):
+            cost -= IN_A_RUN * sum(is_held(f"{numbered[1]}{int(numbered[2]) + step}") for step in (-1, 1))
+        return cost + IN_A_RUN * (lettered and len(plain) > 1)
+
+    def is_held(name: str) -> bool:
+        return bool(holders.get(name) or holders.get(f"{name}'"))
 
     def margin(index: int) -> float:
         (best, name), *others = sorted((price(index, option), option[1].casefold()) for option in options[index])
@@ -99,22 +109,35 @@ def choose(tags: list[Tag], uses: list[Use]) -> None:
             del holders[chosen[index][0].casefold()][index]
         chosen[index] = min(options[index], key=partial(price, index))[1:]
         holders.setdefault(chosen[index][0].casefold(), {})[index] = uses[index]
-    by_sureness = sorted(chosen, key=lambda index: _sureness(tags[index], chosen[index][1]))
+    by_sureness = sorted(chosen, key=lambda index: sureness(tags[index], chosen[index][1]))
     surest = {chosen[index][0].casefold(): index for index in by_sureness}
     for index, (name, reading) in chosen.items():
-        tag, sureness = tags[index], _sureness(tags[index], reading)
+        tag, sure = tags[index], sureness(tags[index], reading)
         repeat = _repeat(uses[index], uses[surest[name.casefold()]])
         # These readings change the logic and not only a name, so a guess must not be enough for them.
         special = name.casefold() in CONSTANTS or complemented(name) is not None
         needed = SURE if repeat == REPEATED_ODDLY else LIKELY if repeat or (special and not uses[index].driven) else 0
-        tag.unread = sureness < needed
+        tag.unread = sure < needed
         tag.name = "" if tag.unread else name
-        if tag.label is not None and tag.text is None and reading != tag.label.get("text", ""):
-            tag.label["text"], tag.label["doubtful"] = reading, True
-            tag.label["readings"] = sorted(tag.label["readings"], key=lambda other: other["text"] != reading)
+    for index, (name, reading) in chosen.items():
+        if (label := tags[index].label) is not None and len(options[index]) > 1:
+            del holders[name.casefold()][index]
+            _reorder(label, reading, {option[2]: price(index, option) for option in options[index]})
+            holders[name.casefold()][index] = uses[index]
 
 
-def _sureness(tag: Tag, text: str) -> float:
+def _reorder(label: Symbol, text: str, prices: dict[str, float]) -> None:
+    """Give a label's readings the probabilities that they have among the other names, the chosen one first."""
+    own = {reading["text"]: reading["confidence"] for reading in label["readings"]}
+    weights = {reading: math.exp(-price) for reading, price in prices.items()}
+    # What the reader did not think of has nothing in its favour, and is as a rule no word.
+    total = sum(weights.values()) + max(1 - sum(own.values()), 0) * math.exp(-UNTHOUGHT)
+    ranked = sorted(own, key=lambda reading: (reading != text, -weights.get(reading, 0)))
+    label["readings"] = [{"text": each, "confidence": round(weights.get(each, 0) / total, 3)} for each in ranked]
+    label["text"] = text
+
+
+def sureness(tag: Tag, text: str) -> float:
     readings = tag.label.get("readings", []) if tag.label and not typed(tag) else []
     return next((reading["confidence"] for reading in readings if reading["text"] == text), 1.0)
 

@@ -4,6 +4,8 @@ import numpy as np
 
 from recognition.ink.plane import Line, bounding_corners
 
+OVER = "over"
+"""The detail of a bar that is a symbol of its own: the id of the label that it lies over."""
 STEEPEST = 0.45
 """The slope of a bar."""
 HIGHEST = 0.9

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.trace.facing import DIRECTIONS, facings, mismatch
-from recognition.domains.circuit.trace.gate_kinds import weigh_back
+from recognition.domains.circuit.netlist import BUBBLE, INVERTING
+from recognition.domains.circuit.trace.facing import DIRECTIONS, FACINGS, facings
+from recognition.domains.circuit.trace.gate_kinds import Shape
 from recognition.ink.boxes import Nearby
 from recognition.ink.document import Symbol
 from recognition.ink.geometry import Floats
@@ -14,8 +14,8 @@ from recognition.ink.plane import Line, bounding_corners, longer_side, spaced, u
 
 BUBBLE_GAP = 0.2
 """A bubble this near a gate belongs to one of its terminals."""
-INLET, OUTLET = "inlet", "outlet"
-"""The kinds of the parts that stand for a block's leads."""
+LEAD = "lead"
+"""The kind of a part that stands for one lead of a block."""
 TRIANGLES = ("not", "buffer")
 
 
@@ -27,10 +27,13 @@ class Part:
     kind: str
     ink: Line
     facing: complex
+    shape: Shape | None = None
+    other_facing: tuple[str, float] | None = None
+    """The runner-up, by its name in `FACINGS`, and the nats against it."""
     input_bubbles: list["Part"] = field(default_factory=list)
     output_bubbles: list["Part"] = field(default_factory=list)
     own_bubble: "Part | None" = None
-    """The bubble of an inverter whose triangle has none: the two invert once."""
+    """The bubble of an inverting gate whose own ink has none: the two invert once."""
 
     def __post_init__(self) -> None:
         self.measure()
@@ -50,7 +53,7 @@ class Part:
     @property
     def wanted(self) -> int:
         """The fewest inputs that it can have."""
-        return 0 if self.kind == OUTLET else 1 if self.kind in (*TRIANGLES, BUBBLE, INLET) else 2
+        return 0 if self.kind == LEAD else 1 if self.kind in (*TRIANGLES, BUBBLE) else 2
 
     def local(self, place: complex) -> complex:
         return (place - self.centre) / self.facing
@@ -67,16 +70,29 @@ def _cloud(lines: list[Line]) -> Line:
 
 def find_parts(inked: list[tuple[Symbol, list[Line]]], ends: Line, headings: Line) -> tuple[list[Part], complex]:
     """The gates and lone bubbles, and the way that the drawing flows."""
-    drawn = [(symbol, _cloud(lines)) for symbol, lines in inked if symbol["kind"] != BUBBLE]
-    kinds = ["not" if symbol["kind"] in TRIANGLES else symbol["kind"] for symbol, _ in drawn]
-    faces, flow = facings([ink for _, ink in drawn], kinds, ends, headings)
-    faces = [1 + 0j if "placed" in symbol else face for (symbol, _), face in zip(drawn, faces, strict=True)]
-    flow = 1 + 0j if all("placed" in symbol for symbol, _ in drawn) else flow
-    for (symbol, lines), face in zip((gate for gate in inked if gate[0]["kind"] != BUBBLE), faces, strict=True):
-        weigh_back(symbol, lines, face)
-    gates = [Part(symbol, symbol["kind"], ink, face) for (symbol, ink), face in zip(drawn, faces, strict=True)]
+    drawn = [(symbol, lines, _cloud(lines)) for symbol, lines in inked if symbol["kind"] != BUBBLE]
+    kinds = ["not" if symbol["kind"] in TRIANGLES else symbol["kind"] for symbol, *_ in drawn]
+    given = [_given_facing(symbol) for symbol, *_ in drawn]
+    faces, flow = facings([ink for *_, ink in drawn], kinds, given, ends, headings)
+    gates = [
+        Part(symbol, symbol["kind"], ink, face, None if "placed" in symbol else Shape.of(lines, face), other)
+        for (symbol, lines, ink), (face, other) in zip(drawn, faces, strict=True)
+    ]
     bubbles = [Part(symbol, BUBBLE, _cloud(lines), flow) for symbol, lines in inked if symbol["kind"] == BUBBLE]
     return gates + _attach(bubbles, gates), flow
+
+
+def _given_facing(symbol: Symbol) -> complex | None:
+    said = symbol.get("details", {}).get("facing")
+    return 1 + 0j if "placed" in symbol else FACINGS.get(said) if isinstance(said, str) else None
+
+
+def bubble_gap(gate: Part, centre: complex, radius: float) -> float:
+    """How far a ring is from the gate's back or from its tip."""
+    local = gate.local(centre)
+    if local.real < 0.1 * gate.length and abs(local.imag) < gate.width / 2 + radius:
+        return float(gate.outside(np.array([centre]))[0]) - radius
+    return abs(centre - gate.tip) - radius
 
 
 def _attach(bubbles: list[Part], gates: list[Part]) -> list[Part]:
@@ -87,11 +103,7 @@ def _attach(bubbles: list[Part], gates: list[Part]) -> list[Part]:
     nearest: dict[int, tuple[float, int]] = {}
     for mine, theirs in zip(*Nearby(np.array([gate.centre for gate in gates])).pairs(centres, 4, 4), strict=True):
         bubble, gate = bubbles[mine], gates[theirs]
-        local, radius = gate.local(bubble.centre), (bubble.length + bubble.width) / 4
-        if local.real < 0.1 * gate.length and abs(local.imag) < gate.width / 2 + radius:
-            gap = float(gate.outside(centres[mine : mine + 1])[0]) - radius
-        else:
-            gap = abs(bubble.centre - gate.tip) - radius
+        gap = bubble_gap(gate, bubble.centre, (bubble.length + bubble.width) / 4)
         if gap < BUBBLE_GAP and (gap, theirs) < nearest.get(mine, (np.inf, 0)):
             nearest[mine] = gap, theirs
     for mine, (_, theirs) in nearest.items():
@@ -100,20 +112,13 @@ def _attach(bubbles: list[Part], gates: list[Part]) -> list[Part]:
         bubble.measure()
         if gate.local(bubble.centre).real < 0.1 * gate.length:
             gate.input_bubbles.append(bubble)
-        elif gate.kind == "not" and not gate.own_bubble and bare_triangle(gate):
+        elif gate.kind in INVERTING and not gate.own_bubble and gate.shape and not gate.shape.bubble:
             gate.own_bubble = bubble
         else:
             gate.output_bubbles.append(bubble)
     for index in {theirs for _, theirs in nearest.values()}:
         gates[index].measure()
     return [bubble for index, bubble in enumerate(bubbles) if index not in nearest]
-
-
-def bare_triangle(gate: Part) -> bool:
-    if "placed" in gate.symbol:
-        return False
-    ink = gate.ink / gate.facing
-    return bool(mismatch(ink, "not", False)[0] < mismatch(ink, "not", True)[0])
 
 
 def align_bubbles(parts: list[Part], points: Line, tangents: Line) -> None:

@@ -8,16 +8,22 @@ import numpy as np
 from recognition.domains.circuit.netlist import BUBBLE
 from recognition.domains.circuit.trace.parts import Part
 from recognition.ink.boxes import Indices, Nearby
+from recognition.ink.geometry import Floats
 from recognition.ink.plane import Line, bounding_corners, spaced, travelled, unit_vector
 
 STEP = 0.05
-MOST_POINTS = 150_000
+MOST_POINTS = 60_000
 """Beyond this the step grows, so that a tiny gate beside long wires cannot exhaust memory."""
 HEADING = 6
 """The steps over which an end's direction is taken: enough to ignore a pen-down hook."""
 HAIRPIN = 2.1
 """The turn, in radians, at which a wire is doubling back."""
 FLICK = 0.55
+"""A shorter leg at either end of a stroke is only the pen coming down or lifting."""
+MOST_LEGS = 24
+"""A stroke that doubles back more often is a scribble, and stays one piece."""
+CUT = 3
+"""The steps that are taken out on each side of a place where the user cuts a wire."""
 SPECK, BLOT = 0.09, 0.45
 """Any mark smaller than the first is a dot, and so is a scribble smaller than the second."""
 
@@ -67,6 +73,23 @@ class Samples:
         self.tangents: Line = steps / np.maximum(np.abs(steps), 1e-12)
         self.from_end: Indices = np.minimum(index - first, last - index)
         self.nearby = Nearby(self.points)
+        self.lengths: Floats = np.array([(len(p.line) - 1) * abs(p.line[1] - p.line[0]) for p in pieces], float)
+        self.spans: Floats = np.array([abs(piece.line[-1] - piece.line[0]) for piece in pieces], float)
+        follows = np.array([piece.follows for piece in pieces], bool)
+        self.chain: Indices = np.cumsum(~follows)
+        """For each piece, a number that it shares with those drawn in one go."""
+        self.turning_back = np.column_stack([follows, np.roll(follows, -1)]).ravel()
+        """For each end, whether the pen went on from it."""
+
+    def around(self, indices: Indices, steps: int) -> Line:
+        """A row for each point, of those up to `steps` before and after it on its piece."""
+        first, last = self.starts[self.piece[indices], None], self.starts[self.piece[indices] + 1, None] - 1
+        return self.points[np.clip(indices[:, None] + np.arange(-steps, steps + 1), first, last)]
+
+    def turn(self, indices: Indices) -> Floats:
+        """How far the wire bends at each point, in radians."""
+        before, here, after = self.around(indices, HEADING - 2)[:, :: HEADING - 2].T
+        return np.abs(np.angle((after - here) * (here - before).conj()))
 
 
 def pieces_and_dots(inked: list[tuple[str, Line]]) -> tuple[list[Piece], list[Dot]]:
@@ -104,6 +127,8 @@ def _legs(line: Line) -> list[Line]:
     for index in np.flatnonzero(sharpness > HAIRPIN).tolist():
         if sharpness[index] == sharpness[max(index - span, 0) : index + span + 1].max() and index >= places[-1]:
             places.append(index + span)
+        if len(places) > MOST_LEGS:
+            return [line]
     legs: list[Line] = []
     for start, stop in pairwise([*places, len(line) - 1]):
         legs.append(line[start : stop + 1])
@@ -144,6 +169,20 @@ def _without_blots(line: Line, step: float) -> tuple[Line, list[complex]]:
             blots.append(centre)
         line[start:stop] = centre
     return spaced(line, step), blots
+
+
+def severed(pieces: list[Piece], cuts: list[tuple[str, complex]]) -> list[Piece]:
+    """Each cut is a wire's symbol and a place on it."""
+    pieces = list(pieces)
+    for symbol, place in cuts:
+        own = [(np.abs(piece.line - place).min(), k) for k, piece in enumerate(pieces) if piece.symbol == symbol]
+        if own:
+            piece = pieces[index := min(own)[1]]
+            at = int(np.abs(piece.line - place).argmin())
+            if CUT < at < len(piece.line) - CUT - 1:
+                halves = Piece(symbol, piece.line[: at - CUT + 1], piece.follows), Piece(symbol, piece.line[at + CUT :])
+                pieces[index : index + 1] = halves
+    return pieces
 
 
 def cut_at_parts(pieces: list[Piece], samples: Samples, parts: list[Part]) -> list[Piece]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recognition.domains.circuit.trace.candidates import End, Link
+from recognition.domains.circuit.trace.links import Ends, Link
 from recognition.domains.circuit.trace.parts import Part
 from recognition.domains.circuit.trace.pieces import STEP, Bound, Piece
 from recognition.ink.document import Document, Symbol, stroke_ids
@@ -29,7 +29,7 @@ def placed_pieces(sketch: Document, wires: list[tuple[Symbol, list[Line]]]) -> l
     ]
 
 
-def bound_links(pieces: list[Piece], gates: list[Part], ends: list[End]) -> list[Link]:
+def bound_links(pieces: list[Piece], gates: list[Part], ends: Ends) -> list[Link]:
     """To gates and to other wires. With no pin named, a wire leaves its source's output for its target's input."""
     gate_of = {gate.symbol["id"]: index for index, gate in enumerate(gates)}
     wire_of: dict[str, list[int]] = {}
@@ -37,11 +37,11 @@ def bound_links(pieces: list[Piece], gates: list[Part], ends: list[End]) -> list
         wire_of.setdefault(piece.symbol, []).append(node)
     links = []
     for end, bound in enumerate(bound for piece in pieces for bound in piece.bound):
-        place = ends[end].place
+        place = complex(ends.places[end])
         if bound and (target := gate_of.get(bound.symbol)) is not None:
             leaves = gates[target].local(place).real > 0.1 * gates[target].length if bound.pin else end % 2 == 0
-            links.append(Link(0.0, end, "output" if leaves else "input", target, place))
+            links.append(Link("output" if leaves else "input", end // 2, end, place, target, place))
         elif bound and bound.symbol in wire_of:
             nearest = min(wire_of[bound.symbol], key=lambda node: np.abs(pieces[node].line - place).min())
-            links.append(Link(0.0, end, "wire", nearest, place))
+            links.append(Link("wire", end // 2, end, place, nearest, place))
     return links

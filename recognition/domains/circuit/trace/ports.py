@@ -1,15 +1,16 @@
 """Names the nets, joins those that share a name, and tells inputs from outputs."""
 
+from collections import Counter
 from itertools import count
 
 import numpy as np
 
 from recognition.domains.circuit.netlist import Output, Port
 from recognition.domains.circuit.trace import names
-from recognition.domains.circuit.trace.linking import FAR
+from recognition.domains.circuit.trace.faults import WITH_THE_FLOW
 from recognition.domains.circuit.trace.name_tags import Tag
 from recognition.domains.circuit.trace.nets import Wiring
-from recognition.domains.circuit.trace.parts import INLET
+from recognition.domains.circuit.trace.parts import LEAD
 from recognition.domains.circuit.trace.pieces import STEP
 from recognition.ink.boxes import Nearby
 
@@ -19,6 +20,12 @@ SHORTEST_RAIL = 1.0
 """A named wire that feeds nothing is an input only if it is this long, and is otherwise an underline or a dash."""
 BY_THE_CIRCUIT = 4.0
 """Its name must also be this near a gate, or the name of a wire that is in use."""
+DIGITS = frozenset("01ilo")
+"""A signal's values, as the reader may give them."""
+STRAIGHT_ON = 0.7
+"""The cosine past which an end points along a direction."""
+CLEAR = 0.34
+"""An end that is further than this from any wire or gate was meant to stop where it does."""
 
 
 def name_nets(wiring: Wiring) -> list[Tag]:
@@ -28,10 +35,10 @@ def name_nets(wiring: Wiring) -> list[Tag]:
     groups = [tracing.group(_node(tag)) for tag in tags]
     uses = [names.Use(id(group), group.driver is not None, group.feeds > 1) for group in groups]
     names.choose(tags, uses)
-    tags = [tag for tag in tags if _is_port(tag)]
+    tags = _without_asides(wiring, [tag for tag in tags if _is_port(tag)])
     for tag in tags:
         if tag.label is not None and tag.chosen_owner is None:
-            tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.symbol(_node(tag))
+            tag.label["owner"] = tag.pin["id"] if tag.pin else wiring.layout.symbol_of(_node(tag))
 
     overdriven = [tag for tag in tags if _overdriven(wiring, tag)]
 
@@ -61,14 +68,34 @@ def _is_port(tag: Tag) -> bool:
     return bool(tag.pin or (tag.name and (names.typed(tag) or names.is_word(tag.name))))
 
 
+def _without_asides(wiring: Wiring, tags: list[Tag]) -> list[Tag]:
+    """Writing beside a wire is often its value, its formula or a pin's number. It is a name only if it can be."""
+    tracing = wiring.tracing
+    firm = [tag for tag in tags if tag.end is not None or tag.pin or tag.chosen_owner]
+    named = {tracing.root(_node(tag)) for tag in firm}
+    live = {tag.name.casefold() for tag in firm if tracing.group(_node(tag)).driver is not None}
+    wanted = {tag.name.casefold() for tag in firm} - live
+    counts = Counter(tag.name.casefold() for tag in tags if tracing.group(_node(tag)).driver is not None)
+
+    def is_name(tag: Tag) -> bool:
+        name = tag.name.casefold()
+        if tracing.group(_node(tag)).driver is None:
+            return tracing.root(_node(tag)) not in named
+        product = len(name) > 1 and set(name) <= wanted | {"'"}
+        return counts[name] == 1 and (name in wanted or not (product or set(name) <= DIGITS))
+
+    kept = {id(tag) for tag in firm}
+    return [tag for tag in tags if id(tag) in kept or is_name(tag)]
+
+
 def _overdriven(wiring: Wiring, tag: Tag) -> bool:
     """Whether a name stands where only an input's would, on a wire that a gate drives."""
     layout, group = wiring.layout, wiring.tracing.group(_node(tag))
     if group.source is not tag or group.driver is None or not group.feeds or names.complemented(tag.name):
         return False
-    heading = layout.ends[tag.end or 0].heading / layout.parts[group.driver].facing
+    heading = layout.ends.headings[tag.end or 0] / layout.parts[group.driver].facing
     rail = len(layout.pieces[_node(tag)].line) * STEP > 3 * SHORTEST_RAIL
-    return tag.cost < SURELY_A_NAME and (heading.real < -0.7 or rail)
+    return tag.cost < SURELY_A_NAME and (heading.real < -STRAIGHT_ON or rail)
 
 
 def _node(tag: Tag) -> int:
@@ -83,7 +110,7 @@ class Ports:
         self.outputs: list[Output] = []
         self.driven = {gate["output"] for gate in wiring.gates} | wiring.driven
         self.read = {net for gate in wiring.gates for net in gate["inputs"]}
-        self.read |= {net for net, part, _ in wiring.feeds if part.kind == INLET}
+        self.read |= {net for net, part, _ in wiring.feeds if part.kind == LEAD}
         self.used_names = {tag.name.casefold() for tag in tags}
         self.numbers = {"in": count(1), "out": count(1)}
         self.net_of = {tag.name.casefold(): wiring.net(_node(tag)) for tag in tags}
@@ -125,7 +152,7 @@ class Ports:
             self._output(net, tags)
 
     def _upstream(self, tag: Tag) -> bool:
-        return tag.end is None or (self.layout.ends[tag.end].heading / self.layout.flow).real < 0.5
+        return tag.end is None or (self.layout.ends.headings[tag.end] / self.layout.flow).real < WITH_THE_FLOW
 
     def _by_the_circuit(self, tag: Tag) -> bool:
         return not self.layout.parts or bool(len(self._landmarks.pairs(np.array([tag.centre]), BY_THE_CIRCUIT, 1)[0]))
@@ -182,17 +209,16 @@ class Ports:
         self.outputs = list(first.values())
 
     def _leading_off(self) -> set[str]:
-        layout, linked = self.layout, {link.end for link in self.layout.links if link.cost < FAR}
-        ends = [end for index, end in enumerate(layout.ends) if index not in linked and end.side is not None]
-        return {self.wiring.net(end.node) for end in ends if (end.heading / layout.flow).real > 0.7}
+        layout = self.layout
+        onwards = ((layout.ends.headings / layout.flow).real > STRAIGHT_ON) & (layout.busy > CLEAR)
+        return {self.wiring.net(end // 2) for end in self.wiring.tracing.loose_ends() if onwards[end]}
 
     def add_unnamed(self, explained: set[str]) -> None:
         """Wires with no name. They are inputs while no input has a name, and floating once any has."""
         wiring, layout = self.wiring, self.layout
         loose: dict[str, complex] = {}
-        for index, end in enumerate(layout.ends):
-            if index not in wiring.tracing.taken:
-                loose.setdefault(wiring.net(end.node), end.place)
+        for end in wiring.tracing.loose_ends():
+            loose.setdefault(wiring.net(end // 2), complex(layout.ends.places[end]))
         sourced = self.driven | {port["net"] for port in self.inputs}
         sourced |= {net["id"] for net in wiring.nets.values() if "constant" in net}
         anonymous = not self.inputs and not self.complements
@@ -204,7 +230,7 @@ class Ports:
             if anonymous and net in loose:
                 self.inputs.append(self._port("in", net, [], loose[net]))
             else:
-                symbols = [wiring.symbol(contact.node), part.symbol["id"]]
+                symbols = [wiring.layout.symbol_of(contact.node), part.symbol["id"]]
                 message = "This input is floating: its wire has no name and comes from no gate."
                 wiring.report(message, symbols, loose.get(net, contact.place), net)
         any_named = bool(self.outputs)
@@ -214,6 +240,10 @@ class Ports:
         for index, part in sorted(enumerate(layout.parts), key=lambda item: (item[1].tip / across).real):
             net = wiring.net(len(layout.pieces) + index)
             # Beside named outputs, an inverter that feeds nothing is a rail that was not needed.
-            if net not in spoken_for and part.kind != INLET and not (part.wanted < 2 and any_named):
+            if (
+                net not in spoken_for
+                and not (part.kind == LEAD and index in wiring.turned)
+                and not (part.wanted < 2 and any_named)
+            ):
                 spoken_for.add(net)
                 self._output(net, [], loose.get(net, part.tip))

@@ -1,116 +1,148 @@
-"""Joins wires, gates and names into nets: first by the wires' ends, then by what else a dead wire touches."""
+"""Joins wires, gates and names into groups by the links that were chosen."""
 
-import numpy as np
+from dataclasses import dataclass, field
+
 from scipy.cluster.hierarchy import DisjointSet
 
 from recognition.domains.circuit.netlist import BUBBLE
-from recognition.domains.circuit.trace.groups import Contact, Group, Tracing
+from recognition.domains.circuit.trace.faults import WITH_THE_FLOW
 from recognition.domains.circuit.trace.layout import Layout
-from recognition.domains.circuit.trace.linking import FAR, NEAR, Linker
-from recognition.domains.circuit.trace.name_tags import end_cost
-from recognition.domains.circuit.trace.pieces import STEP
-from recognition.ink.boxes import Nearby
+from recognition.domains.circuit.trace.links import Link
+from recognition.domains.circuit.trace.name_tags import Tag
+from recognition.domains.circuit.trace.parts import LEAD
 
-SAME_TERMINAL = 0.09
-"""Wires that reach a gate closer together than this share of its width may be one."""
-AGAINST_A_BACK = 0.16
+BESIDE = 0.6
+"""Added to the gap of a name that is not at an end, so that one which is comes first."""
 
 
-def trace(layout: Layout) -> Tracing:
-    nodes = len(layout.pieces) + len(layout.parts)
-    groups = [Group() for _ in layout.pieces] + [Group(driver=index) for index in range(len(layout.parts))]
-    for index, part in enumerate(layout.parts):
-        if part.kind == BUBBLE:
-            # Either side of a lone bubble may turn out to be the driven one.
-            groups[len(layout.pieces) + index] = Group(named=True)
-    tracing = Tracing(layout, DisjointSet(range(nodes)), groups, [[] for _ in layout.parts])
-    for tag in layout.tags:
-        if tag.node is not None:
-            groups[tag.node].named = True
-            upstream = tag.end is not None and (layout.ends[tag.end].heading / layout.flow).real < 0.5
-            if upstream and tag.node < len(layout.pieces):
-                groups[tag.node].source = tag
-    near = {link.end for link in layout.links if link.cost < NEAR}
-    for node, piece in enumerate(layout.pieces):
-        groups[node].open = len(piece.line) * STEP > 0.4 and not {2 * node, 2 * node + 1} <= near
+@dataclass
+class Group:
+    """Nodes that are joined so far. `driver` is a part."""
+
+    driver: int | None = None
+    source: Tag | None = None
+    """A name that stands where an input's would."""
+    feeds: int = 0
+
+    @property
+    def live(self) -> bool:
+        return self.driver is not None or self.source is not None
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A signal that enters a gate, perhaps `via` one of its input bubbles."""
+
+    node: int
+    place: complex
+    end: int | None = None
+    via: int | None = None
+
+
+@dataclass(frozen=True)
+class Clash:
+    """Two sources that a link would join. They are kept apart, so that each net has one."""
+
+    first: int
+    second: int
+    place: complex
+
+
+@dataclass
+class Tracing:
+    layout: Layout
+    joined: DisjointSet
+    groups: list[Group]
+    contacts: list[list[Contact]]
+    taken: dict[int, Link] = field(default_factory=dict)
+    """By end."""
+    joins: list[Link] = field(default_factory=list)
+    """The links that leave from no end."""
+    clashes: list[Clash] = field(default_factory=list)
+
+    def root(self, node: int) -> int:
+        return int(self.joined[node])
+
+    def group(self, node: int) -> Group:
+        return self.groups[self.root(node)]
+
+    def loose_ends(self) -> list[int]:
+        """Of wires, with those where the pen only turned back last."""
+        turning, named = self.layout.samples.turning_back, {tag.end for tag in self.layout.tags}
+        free = (end for end in range(self.layout.ends.first_tip) if end not in self.taken and end not in named)
+        return sorted(free, key=lambda end: bool(turning[end]))
+
+    def conflict(self, first: int, second: int) -> bool:
+        a, b = self.group(first), self.group(second)
+        if a.driver is not None or b.driver is not None:
+            return a is not b and a.driver is not None and b.driver is not None
+        return a.source is not None and b.source is not None and a.source.key != b.source.key
+
+    def unite(self, first: int, second: int) -> None:
+        a, b = self.group(first), self.group(second)
+        if a is not b:
+            self.joined.merge(first, second)
+            driver = b.driver if a.driver is None else a.driver
+            self.groups[self.root(first)] = Group(driver, a.source or b.source, a.feeds + b.feeds)
+
+    def add(self, link: Link) -> None:
+        if link.to in ("name", "beside"):
+            other = self._name(link)
+        elif link.to == "input":
+            other = self._enter(link)
+        else:
+            other = link.target + len(self.layout.pieces) * (link.to == "output")
+        if self.conflict(link.node, other):
+            self.clashes.append(Clash(link.node, other, link.place))
+            return
+        self.unite(link.node, other)
+        if link.end is not None:
+            self.taken[link.end] = link
+        elif link.to in ("wire", "output"):
+            self.joins.append(link)
+
+    def _name(self, link: Link) -> int:
+        tag = self.layout.tags[link.target]
+        if tag.node is None:
+            tag.node, tag.cost = link.node, link.gap + BESIDE * (link.to == "beside" and not tag.chosen_owner)
+            self.stand(tag, link.end)
+        return tag.node
+
+    def stand(self, tag: Tag, end: int | None) -> None:
+        ends, tag.end = self.layout.ends, end
+        if end is not None and end < ends.first_tip and (ends.headings[end] / self.layout.flow).real < WITH_THE_FLOW:
+            self.group(end // 2).source = self.group(end // 2).source or tag
+
+    def _enter(self, link: Link) -> int:
+        """Wires into one bubble, one inverter or one pin of a placed gate are one input. Returns the first's node."""
+        part, contacts = self.layout.parts[link.target], self.contacts[link.target]
+        bound = link.end is not None and link.node < len(self.layout.pieces)
+        bound = bound and self.layout.pieces[link.node].bound[(link.end or 0) % 2]
+        for contact in contacts:
+            if bound and bound.pin and contact.place == link.place:
+                return contact.node
+            single = contact.via == link.via and (part.wanted == 1 or link.via is not None)
+            ours, theirs = self.group(link.node), self.group(contact.node)
+            if single and (ours is theirs or not (ours.live and theirs.live)):
+                return contact.node
+        contacts.append(Contact(link.node, link.place, link.end, link.via))
+        self.group(link.node).feeds += 1
+        return link.node
+
+
+def trace(layout: Layout, links: list[Link]) -> Tracing:
+    """Of `links` that join two sources, the last is the one that is blamed. Each tag gets its `node`."""
+    # Either side of a lone bubble, and any lead of a block, may turn out to be the driven one.
+    groups = [Group() for _ in layout.pieces]
+    groups += [Group(None if part.kind in (BUBBLE, LEAD) else index) for index, part in enumerate(layout.parts)]
+    tracing = Tracing(layout, DisjointSet(range(len(groups))), groups, [[] for _ in layout.parts])
     for node, piece in enumerate(layout.pieces):
         if piece.follows:
             tracing.unite(node - 1, node)
-    Linker(tracing).run()
-    _merge_terminals(tracing)
-    _share_names(tracing)
-    _join_crossings(tracing)
-    _touch_backs(tracing)
+    for link in sorted(links, key=lambda link: (link.to != "name", link.to == "input", link.gap * (link.to == "name"))):
+        tracing.add(link)
+    for tag in layout.tags:
+        if tag.chosen_owner and tag.node is not None and tag.end is None and tag.node < len(layout.pieces):
+            free = [end for end in (2 * tag.node, 2 * tag.node + 1) if end not in tracing.taken]
+            tracing.stand(tag, min(free, key=lambda end: (layout.ends.places[end] / layout.flow).real, default=None))
     return tracing
-
-
-def _merge_terminals(tracing: Tracing) -> None:
-    """Wires that reach a gate at one place are one input, unless each has a signal of its own."""
-    fixed = {link.end for link in tracing.layout.fixed}
-    for part, contacts in zip(tracing.layout.parts, tracing.contacts, strict=True):
-        contacts.sort(key=lambda contact: part.local(contact.place).imag)
-        kept = contacts[:1]
-        for contact in contacts[1:]:
-            a, b = tracing.group(kept[-1].node), tracing.group(contact.node)
-            apart = ((contact.place - kept[-1].place) / part.facing).imag / part.width
-            together = apart < SAME_TERMINAL * (0.5 if a.unnamed_input or b.unnamed_input else 1)
-            exact = contact.end is not None and contact.end in fixed
-            if (part.wanted == 1 or together) and not exact and (a is b or not (a.live and b.live)):
-                tracing.unite(kept[-1].node, contact.node)
-            else:
-                kept.append(contact)
-        contacts[:] = kept
-
-
-def _share_names(tracing: Tracing) -> None:
-    """A second wire may leave the same name, in another direction."""
-    layout = tracing.layout
-    tags = [tag for tag in layout.tags if tag.end is not None]
-    loose = [e for index, e in enumerate(layout.ends) if index not in tracing.taken and tracing.group(e.node).wanting]
-    if not tags or not loose:
-        return
-    near = Nearby(np.array([tag.centre for tag in tags])).pairs(np.array([end.place for end in loose]), 1.5, 2)
-    for end, tag in ((loose[mine], tags[theirs]) for mine, theirs in zip(*near, strict=True)):
-        first, group = layout.ends[tag.end or 0], tracing.group(end.node)
-        turned = (end.heading / first.heading).real < 0.7
-        if turned and not group.named and not group.live and end_cost(tag, end) < FAR:
-            tracing.unite(end.node, first.node)
-
-
-def _join_crossings(tracing: Tracing) -> None:
-    """A wire with a gate at every end must take its signal from what it crosses, if that is one net only."""
-    layout, samples = tracing.layout, tracing.layout.samples
-    open_ = {tracing.root(end.node) for index, end in enumerate(layout.ends) if index not in tracing.taken}
-    starved = [
-        node for node in range(len(layout.pieces)) if tracing.group(node).wanting and tracing.root(node) not in open_
-    ]
-    if not starved:
-        return
-    own = np.flatnonzero(np.isin(samples.piece, starved))
-    mine, theirs = samples.nearby.pairs(samples.points[own], 0.12, 12)
-    apart = samples.piece[own[mine]] != samples.piece[theirs]
-    met: dict[int, dict[int, tuple[int, int, complex]]] = {}
-    for here, there in zip(own[mine[apart]].tolist(), theirs[apart].tolist(), strict=True):
-        join = int(samples.piece[here]), int(samples.piece[there]), complex(samples.points[there])
-        if tracing.group(join[1]).live:
-            met.setdefault(tracing.root(join[0]), {})[tracing.root(join[1])] = join
-    for others in met.values():
-        if len(others) == 1:
-            (join,) = others.values()
-            tracing.unite(*join[:2])
-            tracing.joins.append(join)
-
-
-def _touch_backs(tracing: Tracing) -> None:
-    """An inverter that is drawn with its back against a wire needs no wire of its own."""
-    layout = tracing.layout
-    for index, part in enumerate(layout.parts):
-        if part.wanted == 1 and not tracing.contacts[index]:
-            rear = part.ink[((part.ink - part.centre) / part.facing).real < -0.15 * part.length]
-            mine, theirs = layout.samples.nearby.pairs(rear, AGAINST_A_BACK, 2)
-            for point in theirs[np.argsort(np.abs(rear[mine] - layout.samples.points[theirs]))].tolist():
-                node = int(layout.samples.piece[point])
-                if tracing.root(node) != tracing.root(len(layout.pieces) + index):
-                    tracing.contacts[index].append(Contact(node, complex(layout.samples.points[point])))
-                    tracing.group(node).feeds += 1
-                    break

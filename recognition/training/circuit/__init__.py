@@ -1,0 +1,1 @@
+"""Training the network that weighs the links of a circuit. docs/tracing.md describes it."""
