@@ -48,7 +48,8 @@ def understand(notation: Notation, sketch: Document) -> Understood:
     doubts = [*RunnersUp(notation, seen), *_other_types(notation, sketch)]
     doubts += [("own", doubt) for doubt in found.doubts]
     trials = Trials(notation, sketch, meaning, found, lambda changed: interpret(notation, changed))
-    questions = [*found.questions, *trials.questions(doubts)]
+    certain = {item["id"] for item in found.questions}
+    questions = [*found.questions, *trials.questions(doubt for doubt in doubts if doubt[1]["id"] not in certain)]
     symbols = _marked(seen["symbols"], questions)
     shown: Document = {**sketch, "symbols": symbols, **found.meant}
     scene = coloured(notation.draw(shown), shown)

@@ -111,7 +111,7 @@ def sight(symbol: Symbol, lines: list[Line], near: Surroundings, facing: complex
     used |= {*bars.values(), *(mark["id"] for mark, _ in inner)} - {symbol["id"]}
     labels = [(label, ink) for label, ink in labels if label["id"] not in used]
 
-    rings = [(None, ring) for ring in outline.rings] + [(s["id"], np.concatenate(ink)) for s, ink in near.bubbles]
+    rings = [("", ring) for ring in outline.rings] + [(s["id"], np.concatenate(ink)) for s, ink in near.bubbles]
     rings = [(name, ring) for name, ring in rings if outline.outside(ring.mean()) < BUBBLE_GAP + longer_side(ring) / 2]
     leads, ends = _leads(outline, near, used, [ring for _, ring in rings])
     used |= {name for name, _ in rings if name}

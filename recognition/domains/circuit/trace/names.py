@@ -20,6 +20,12 @@ A_CONSTANT = 2.0
 UNTHOUGHT = 1.0
 IN_A_RUN = 1.3
 """How much more likely a letter or a numbered name is for each of its neighbours. Runs start at an input called a."""
+OTHER_CASE = 1.3
+"""A small letter among capitals, or the reverse."""
+CASED = "abdeghqrt"
+"""The letters whose case shows in their shape."""
+FIRST_REPEAT = 1.0
+"""A runner-up that would repeat a name, in a drawing that repeats none."""
 REPEATED_INPUT, REPEATED_ODDLY = 0.7, 4.0
 
 LIKELY, SURE = 0.35, 0.7
@@ -81,12 +87,17 @@ def choose(tags: list[Tag], uses: list[Use]) -> None:
     """Set each tag's `name`, preferring readings that suit the others: no odd repeats, and letters in a run."""
     options = [_options(tag) for tag in tags]
     lettered = 2 * sum(len(own[0][1]) == 1 for own in options if own) > len(tags)
+    firsts = [own[0][1] for own in options if own]
+    capitals = sum(1 if name.isupper() else -1 for name in firsts if len(name) == 1 and name.lower() in CASED)
+    repeats = len({name.casefold() for name in firsts}) < len(firsts)
     chosen: dict[int, tuple[str, str]] = {}
     holders: dict[str, dict[int, Use]] = {}
 
     def price(index: int, option: tuple[float, str, str]) -> float:
         name, use = option[1].casefold(), uses[index]
         cost = option[0] + _repeat(use, next(iter(holders.get(name, {}).values()), None))
+        cost += FIRST_REPEAT * (not repeats and bool(holders.get(name)))
+        cost += OTHER_CASE * (len(name) == 1 and name in CASED and capitals * (1 if option[1].isupper() else -1) < -1)
         # A bar is in the ink or it is not, so the other names say nothing for it or against it.
         plain = complemented(name) or name
         if len(plain) == 1 and plain.isalpha():

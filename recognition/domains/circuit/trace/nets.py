@@ -4,9 +4,9 @@ from collections import Counter, deque
 from dataclasses import replace
 
 from recognition.domains.circuit import netlist
-from recognition.domains.circuit.components.identify import Identity, identify
+from recognition.domains.circuit.components.identify import Identity, Lead, identify
 from recognition.domains.circuit.netlist import BUBBLE, Gate, Net
-from recognition.domains.circuit.trace.faults import ONE_PLACE
+from recognition.domains.circuit.trace.faults import ONE_PLACE, WITH_THE_FLOW
 from recognition.domains.circuit.trace.parts import LEAD, Part
 from recognition.domains.circuit.trace.tracing import Clash, Contact, Tracing
 from recognition.ink.document import Problem
@@ -64,12 +64,13 @@ class Wiring:
         named = sorted((tag for tag in layout.tags if tag.label and tag.node is not None), key=lambda tag: -tag.cost)
         labels = {tracing.root(tag.node or 0): tag.label for tag in named}
         for block in layout.blocks:
-            nodes, leads = range(first := len(layout.pieces) + index, first + len(block.terminals)), []
-            for node, lead in zip(nodes, block.sighting.leads, strict=True):
-                group, root = tracing.group(node), tracing.root(node)
-                starved = group.feeds > 0 and not group.live and shared[root] == 1
-                driven = True if group.driver is not None else False if starved else None
-                leads.append(replace(lead, driven=driven, name=labels.get(root)))
+            nodes = range(first := len(layout.pieces) + index, first + len(block.terminals))
+            # Whoever places a block picks its kind, so its wires' names are no evidence of that.
+            known = {} if "placed" in block.sighting.symbol else labels
+            leads = [
+                replace(lead, driven=self._driven(lead, node, shared), name=known.get(tracing.root(node)))
+                for node, lead in zip(nodes, block.sighting.leads, strict=True)
+            ]
             self.identities.append(identity := identify(replace(block.sighting, leads=leads), layout.sketch))
             for node, drives in zip(nodes, identity.drives, strict=True):
                 group = tracing.group(node)
@@ -85,6 +86,17 @@ class Wiring:
         for tag in layout.tags:
             if tag.symbols[0] in own:
                 tag.node = tag.end = None
+
+    def _driven(self, lead: Lead, node: int, shared: Counter[int]) -> bool | None:
+        """Whether a lead's wire has another source, if that is known. `shared` counts each net's leads and bubbles."""
+        group, layout = self.tracing.group(node), self.layout
+        if group.driver is not None:
+            return True
+        if group.source is None:
+            return False if group.feeds and shared[self.tracing.root(node)] == 1 else None
+        # A name at the upstream end of a wire is an input's, unless the box says otherwise or it is a flip-flop's Q.
+        upstream = (layout.ends.headings[group.source.end or 0] / layout.flow).real < -WITH_THE_FLOW
+        return True if upstream and not lead.label_inside and not group.source.key.startswith("q") else None
 
     def turn_bubbles(self) -> None:
         """Point each lone bubble away from its driven side."""

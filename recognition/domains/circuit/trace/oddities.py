@@ -10,6 +10,7 @@ from recognition.domains.circuit.trace import names
 from recognition.domains.circuit.trace.candidates import name_gaps
 from recognition.domains.circuit.trace.junctions import junction
 from recognition.domains.circuit.trace.reading import Traced
+from recognition.domains.doubt.trials import MOST_ANSWERS
 from recognition.domains.doubt.wording import answer, names_of, question
 from recognition.ink.corrections import correction
 from recognition.ink.document import Answer, Logic, Question
@@ -95,6 +96,8 @@ def _idle_names(traced: Traced) -> Iterator[Question]:
             continue
         plain = (names.complemented(tag.written) or tag.written).casefold()
         lettered = tag.namelike and (len(plain) == 1 or plain[1:].isdigit()) and plain not in "ilo"
+        # A numbered name beside a wire that has one is a pin's, as A1 and A2 on the branches of A.
+        lettered &= not (len(plain) > 1 and plain[0] in known)
         if not lettered or plain in known or tag.chosen_owner or names.sureness(tag, tag.written) < CLEARLY:
             continue
         places, headings = ends.places[: ends.first_tip], ends.headings[: ends.first_tip]
@@ -125,4 +128,7 @@ def unsure_names(traced: Traced) -> Iterator[Question]:
             answers = [
                 answer(r["text"], r["confidence"], correction("text", strokes, text=r["text"])) for r in readings
             ]
-            yield question(sketch, "What does this name say?", [tag.label], answers[:4])
+            yield {
+                **question(sketch, "What does this name say?", [tag.label], answers),
+                "answers": answers[:MOST_ANSWERS],
+            }

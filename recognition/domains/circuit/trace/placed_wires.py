@@ -20,8 +20,9 @@ def placed_pieces(sketch: Document, wires: list[tuple[Symbol, list[Line]]]) -> l
     def bound(wire: Symbol, end: str) -> Bound | None:
         details = wire.get("details", {})
         name, pin = details.get(end), details.get(f"{end}_pin")
-        known = isinstance(name, str) and name in holders
-        return Bound(holders[name], pin if isinstance(pin, str) else None) if known else None
+        if isinstance(name, str) and name in holders:
+            return Bound(holders[name], pin if isinstance(pin, str) else None)
+        return None
 
     return [
         Piece(wire["id"], spaced(ink[0], STEP, MOST_STEPS), bound=(bound(wire, "source"), bound(wire, "target")))
