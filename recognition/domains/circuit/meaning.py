@@ -10,6 +10,8 @@ from recognition.domains.circuit.trace.oddities import noticed, oddity, unsure_n
 from recognition.domains.circuit.trace.second_look import looked_over
 from recognition.ink.document import Document, Logic, Meant
 
+MOST_PROBLEMS = 4
+"""With more, a drawing is unfinished, and its links are not asked about until some are mended."""
 PLAUSIBLE: dict[Aspect, float] = {"own": 0.1}
 """Chosen on writers set aside from training."""
 
@@ -18,7 +20,7 @@ def interpret(sketch: Document) -> Interpretation:
     """The `circuit`, and `logic` if any output has a truth table. Port names get their `owner`."""
     traced, facings = looked_over(sketch)
     meant, problems = summarise(traced.circuit, traced.wiring.problems)
-    doubts, asked = link_doubts(traced.layout, traced.way)
+    doubts, asked = link_doubts(traced.layout, traced.way) if len(problems) <= MOST_PROBLEMS else ([], [])
     odd, blocks = noticed(traced), traced.wiring.identities
     return Interpretation(
         meant,

@@ -29,6 +29,8 @@ MOST_SWAY = 3.0
 """Nats. How far problems and oddities may move a runner-up's odds, either way."""
 MOST_TRIALS = 24
 """For one diagram. A plausible runner-up past these is taken to change the meaning."""
+MANY_PROBLEMS, FEW_TRIALS = 6, 4
+"""A diagram with this many problems is far from done and slow to interpret, so it gets only a few."""
 MOST_ANSWERS = 4
 ANY_OTHER_TEXT = "Zj"
 """Tried in place of a label, to see whether what it says matters at all."""
@@ -56,7 +58,7 @@ class Trials:
         self.meaning, self.present = meaning, present
         wariness = WARINESS if setting(sketch, WARY) is True else 1
         self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
-        self.trials_left = MOST_TRIALS * wariness
+        self.trials_left = MOST_TRIALS if len(present.problems) < MANY_PROBLEMS else FEW_TRIALS * wariness
 
     def questions(self, doubts: Iterable[Doubt]) -> list[Question]:
         """Those with a plausible answer that changes the meaning, the likeliest to change it first."""

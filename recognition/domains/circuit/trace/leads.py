@@ -168,7 +168,8 @@ def _leads(
 
 def _meeting(outline: Outline, line: Line, heading: complex, rings: list[Line]) -> tuple[float, Lead] | None:
     """The gap and the lead, if the wire's last point is at the outline or at a bubble on it."""
-    place = complex(line[-1])
+    if outline.box.distance(place := complex(line[-1])) > REACH + SMALL * outline.size * bool(rings):
+        return None
     for ring in rings:
         centre = complex(ring.mean())
         gap, foot = abs(centre - place) - longer_side(ring) / 2, outline.foot(centre)

@@ -18,9 +18,9 @@ MARGIN = 5.0
 """Nats. A way that is dearer than the best by more than this is no runner-up."""
 MOST_CHANGES = 120
 """Of one link, tried in a round."""
-WORK = 60_000
+WORK = 30_000
 """Ways times nodes in a round, so that time grows no faster than the drawing."""
-MOST_ROUNDS = 10
+MOST_ROUNDS = 7
 
 
 @dataclass(frozen=True)

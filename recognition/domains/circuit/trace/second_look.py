@@ -23,8 +23,8 @@ UNKNOWN_IS_WIRE = 0.15
 """The least chance that unknown ink on a wire is more wire."""
 LONG_SHOT, STILL_OPEN = 0.12, 0.55
 """A runner-up less likely than the first may be taken, but is then no surer than the second, so it is asked about."""
-MOST_TRIES = 6
-MOST_STROKES = 400
+MOST_TRIES = 4
+MOST_STROKES, MOST_PROBLEMS = 400, 4
 """Of a drawing in which runners-up are tried, since each try traces it again."""
 
 
@@ -51,7 +51,8 @@ def looked_over(sketch: Document) -> tuple[Traced, list[Question]]:
     """The best reading, and doubts about which way its gates face."""
     symbols = weighed(measure(sketch))
     traced, doubts, settled = read({**sketch, "symbols": symbols}), [], set()
-    for revision in _revisions(traced) if len(sketch["strokes"]) <= MOST_STROKES else ():
+    worth_it = len(sketch["strokes"]) <= MOST_STROKES and len(traced.wiring.problems) <= MOST_PROBLEMS
+    for revision in _revisions(traced) if worth_it else ():
         if revision.symbol in settled or revision.nats >= _cost(traced):
             continue
         other = read({**sketch, "symbols": revision.applied(symbols, 1.0)})
