@@ -58,7 +58,7 @@ class Trials:
         self.meaning, self.present = meaning, present
         wariness = WARINESS if setting(sketch, WARY) is True else 1
         self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
-        self.trials_left = MOST_TRIALS if len(present.problems) < MANY_PROBLEMS else FEW_TRIALS * wariness
+        self.trials_left = (MOST_TRIALS if len(present.problems) < MANY_PROBLEMS else FEW_TRIALS) * wariness
 
     def questions(self, doubts: Iterable[Doubt]) -> list[Question]:
         """Those with a plausible answer that changes the meaning, the likeliest to change it first."""
