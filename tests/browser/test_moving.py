@@ -49,6 +49,8 @@ def test_typed_labels_belong_to_what_they_stand_in_or_beside(chart):
 def test_a_typed_label_is_clear_of_its_arrow_and_wraps_in_its_node(chart):
     chart.type_label((400, 280), "otherwise")
     chart.type_label(ASIDE, "put the kettle on and wait for it to boil")
+    chart.recognised()
+    expect(chart.page.locator(".tidy text")).to_have_count(2)
     beside, inside = (chart.page.locator(".tidy text").nth(i).bounding_box() for i in range(2))
     assert beside["x"] > 400
     assert inside["x"] > 720 and inside["x"] + inside["width"] < 880

@@ -60,13 +60,20 @@ export class FrameLayer {
     return h("div", { class: "frame", "data-diagram": id }, h("header", {}, title, runs && runner));
   }
 
+  /** A diagram's own box holds until something is moved or erased, which spares a large page the measuring. @param {Diagram} diagram */
+  #boxesOf(diagram) {
+    const { board, drawing, typedLabels } = this.#session;
+    if (!typedLabels.length && !board.shapes.size && drawing.onlyAddedSince(board.rev)) return [diagram.box];
+    const own = new Set(diagram.symbols);
+    const typed = typedLabels.filter(({ id }) => own.has(`t${id}`));
+    return [...board.pick(board.idsOf(diagram)), ...typed].map(({ box }) => box);
+  }
+
   update() {
     const session = this.#session;
     const { board, notations, view, lifted, runner, outdated } = session;
     this.#all = (view === "ink" || lifted.size ? [] : board.diagrams).flatMap((diagram) => {
-      const own = new Set(diagram.symbols);
-      const typed = session.typedLabels.filter(({ id }) => own.has(`t${id}`));
-      const boxes = [...board.pick(board.idsOf(diagram)), ...typed].map(({ box }) => box);
+      const boxes = this.#boxesOf(diagram);
       const box = union(view === "tidy" && !outdated ? [diagram.tidy.box, ...boxes] : boxes);
       const runs = Boolean(runner && notations.meaningOf(diagram)?.panel);
       return box ? { diagram, box, sort: notations.sortOf(diagram), runs } : [];

@@ -31,7 +31,7 @@ function typedCaptions({ typedLabels, lifted, wet, board }) {
   return typedLabels.flatMap(({ id, at, lines, size, owner, correction }) => {
     const gone = lifted.has(id) || (!correction.at && owner.every((each) => lifted.has(each)));
     const [x, y] = wet.labels?.get(id) ?? at;
-    const doubtful = board.part(`t${id}`)?.doubtful;
+    const doubtful = Boolean(board.part(`t${id}`)?.doubtful);
     return gone && !wet.labels?.has(id) ? [] : { symbol: id, text: lines.join("\n"), x, y, size, doubtful };
   });
 }

@@ -128,6 +128,7 @@ export class Board {
 
   /** Whether a part lies as the result has it. @param {Part} part @returns {boolean} */
   isCurrent(part) {
+    if (!part.placed && this.#drawing.onlyAddedSince(this.rev)) return true;
     const { source, target } = (part.placed && this.#drawing.placed.get(part.placed)) || {};
     const ids = source || target ? [...part.ids, source ?? [], target ?? []].flat() : part.ids;
     return ids.every((id) => this.known.has(id) && this.#drawing.unchangedSince(id, this.rev));

@@ -5,8 +5,6 @@ import { apply, bareStroke, emptyFold, placedNow, strokeNow } from "./fold.js";
 /** @import { Analysis, Change, Committed, Edit, InkDocument, Ink, Placed, Result, Stroke } from "../types.js" */
 /** @import { Entry, Fold } from "./fold.js" */
 
-const RESHAPING = new Set(["move", "bend", "resize", "amend"]);
-
 /**
  * The server's log, with this tab's unacknowledged edits on top. Since those are folded again after every commit,
  * all tabs show the same once nothing is pending.
@@ -102,6 +100,11 @@ export class Drawing extends Emitter {
     return entry !== undefined && !entry.erased && entry.movedAt <= rev;
   }
 
+  /** Whether nothing that was there at a revision has been erased, restored or moved since. @param {number} rev */
+  onlyAddedSince(rev) {
+    return this.#now.alteredAt <= rev;
+  }
+
   /** Shows changes at once, and hands them to the back end. @param {Change[]} changes */
   submit(changes) {
     const edits = changes.map((change) => ({ ...change, id: newId() }));
@@ -124,8 +127,8 @@ export class Drawing extends Emitter {
     let news = false;
     for (const edit of edits) {
       if (edit.rev <= this.rev) continue;
-      // The oldest pending edit is already shown in its place. A change of place still gains its revision.
-      news ||= edit.id !== this.pending.keys().next().value || RESHAPING.has(edit.op) || "revealed" in edit;
+      // The oldest pending edit is already shown in its place. One that alters ink still gains its revision.
+      news ||= edit.id !== this.pending.keys().next().value || ("strokes" in edit && edit.op !== "add");
       apply(this.#committed, edit, edit.rev);
       this.rev = edit.rev;
       this.#seen.add(edit.id);

@@ -17,12 +17,18 @@ import { boxOf } from "./geometry.js";
  * @property {boolean} [unknown] A change of its form was withheld.
  */
 
-/** @typedef {{entries: Map<string, Entry>, corrections: Map<string, Correction>, domain: string, incomplete: boolean}} Fold */
+/** @typedef {{entries: Map<string, Entry>, corrections: Map<string, Correction>, domain: string, incomplete: boolean, alteredAt: number}} Fold */
 
 const AS_ADDED = { erased: false, dx: 0, dy: 0, movedAt: 0 };
 
 /** @returns {Fold} */
-export const emptyFold = () => ({ entries: new Map(), corrections: new Map(), domain: "auto", incomplete: false });
+export const emptyFold = () => ({
+  entries: new Map(),
+  corrections: new Map(),
+  domain: "auto",
+  incomplete: false,
+  alteredAt: 0,
+});
 
 /** The ids of the strokes and placed symbols of an `add`. @param {{strokes: Stroke[], placed?: Placed[]}} change */
 export const addedBy = ({ strokes, placed = [] }) => [...strokes, ...placed].map(({ id }) => id);
@@ -115,6 +121,7 @@ export function apply(fold, edit, rev) {
     for (const placed of edit.placed ?? []) add(placed.id, { placed });
     for (const id of edit.withheld ?? []) add(id, {});
   } else {
+    fold.alteredAt = rev;
     for (const id of edit.strokes) {
       const entry = entries.get(id);
       if (entry) entries.set(id, changed(entry, edit, rev));

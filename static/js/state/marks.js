@@ -2,18 +2,21 @@
 
 import { lookAt, visit, visitQuestion } from "./correcting.js";
 import { describe, named, withdraw } from "./corrections.js";
-import { centre, heading, lengthOf, lineOf, nearest, overlaps, pointsAt, sizeOf } from "./geometry.js";
+import { centre, contains, heading, lengthOf, lineOf, nearest, overlaps, pointsAt, sizeOf } from "./geometry.js";
 import { handlesOf } from "./handles.js";
 import { TEXT } from "./notations.js";
 import { isBlock } from "./shapes.js";
 import { jointsOf } from "./wiring.js";
 
-/** @import { Correction, Mark, Part, Problem, Question, XY } from "../types.js" */
+/** @import { Box, Correction, Mark, Part, Problem, Question, XY } from "../types.js" */
 /** @import { Session } from "./session.js" */
 
 /** The least size on screen, in pixels, of a node that gets a tag, a label that gets its reading and an arrow its heading. */
 const LEAST = { node: 28, label: 7, arrow: 26 };
 const SHOWN_LETTERS = 48;
+const BADGE_HEIGHT = 18;
+/** With more symbols than this in view, their readings would be too many to show, so none is worked out. */
+const MOST_READ = 300;
 
 /** @param {Session} session @param {Problem} problem */
 export function placeOfProblem(session, { at, symbols }) {
@@ -45,21 +48,27 @@ export function lapseOf(session, correction) {
   return `Your correction of ${describe(session, correction)} has lapsed: it no longer fits the ink.`;
 }
 
-/** What a drawn part was taken for, where the ink and its colour do not say. @param {Session} session @param {Part} part @returns {Mark | undefined} */
-function readingOf(session, part) {
+/** Below some writing, unless its arrow or other writing is there. @param {Box} box @param {XY[] | undefined} arrow @param {Box[]} written @param {number} zoom @returns {{at: XY, away: XY}} */
+function besideWriting(box, arrow, written, zoom) {
+  const [x, y] = centre(box);
+  const above = arrow && pointsAt(lineOf(arrow), [nearest(lineOf(arrow), [x, y]).fraction])[0][1] > box[3];
+  const [edge, way] = above ? [box[1], -1] : [box[3], 1];
+  const taken = written.some((other) => contains(other, [x, edge + (way * BADGE_HEIGHT) / zoom]));
+  return taken ? { at: [box[0] - 3 / zoom, y], away: [-1, 0] } : { at: [x, edge], away: [0, 1.4 * way] };
+}
+
+/** What a drawn part was taken for, where the ink and its colour do not say. @param {Session} session @param {Part} part @param {Box[]} written The boxes of the labels in view. @returns {Mark | undefined} */
+function readingOf(session, part, written) {
   const { board, camera, notations, lights } = session;
   const box = board.boxOf(part);
   if (!box) return;
   const [width, height] = sizeOf(box).map((side) => side * camera.zoom);
   const [key, tap, tone] = [part.id, () => session.select(part.ids), notations.toneOf(part.kind)];
   if (part.kind === TEXT && part.text && Math.max(width, height) >= LEAST.label) {
-    const words = board.wordsOf(part);
+    const words = part.text.replaceAll("\n", " ↵ ");
     const text = words.length > SHOWN_LETTERS ? `${words.slice(0, SHOWN_LETTERS - 1)}…` : words;
-    // It stands on the side of the writing that is away from the label's arrow.
-    const [[x, y], path] = [centre(box), board.part(part.owner)?.path];
-    const above = path && pointsAt(lineOf(path), [nearest(lineOf(path), [x, y]).fraction])[0][1] > box[3];
-    const style = part.doubtful ? "doubtful" : undefined;
-    return { key, type: "reading", at: [x, box[above ? 1 : 3]], away: [0, above ? -1.4 : 1.4], text, tone: style, tap };
+    const place = besideWriting(box, board.part(part.owner)?.path, written, camera.zoom);
+    return { key, type: "reading", ...place, text, tone: part.doubtful ? "doubtful" : undefined, tap };
   }
   if (board.isArrow(part) && !part.placed && part.path && (part.heads ?? 1) === 1) {
     const line = lineOf(part.path);
@@ -84,17 +93,17 @@ function readingOf(session, part) {
 function readingsOf(session) {
   const { board, camera } = session;
   const seen = camera.visible;
-  const drawn = board.parts.filter(
-    (part) =>
-      part.ids.length > 0 && part.box && overlaps(part.box, seen) && !board.isNote(part) && board.isCurrent(part),
-  );
+  const inView = board.parts.filter((part) => part.box && part.ids.length > 0 && overlaps(part.box, seen));
+  if (inView.length > MOST_READ) return [];
+  const drawn = inView.filter((part) => !board.isNote(part) && board.isCurrent(part));
+  const written = drawn.flatMap(({ kind, box }) => (kind === TEXT && box ? [box] : []));
   const steady = board.diagrams.filter(
     (diagram) =>
       diagram.circuit && diagram.symbols.every((id) => board.isCurrent(/** @type {Part} */ (board.part(id)))),
   );
   /** @type {Mark[]} */
   const joints = steady.flatMap(jointsOf).map(({ at, tone }) => ({ key: `${at}`, type: "joint", at, text: "", tone }));
-  return [...joints, ...drawn.flatMap((part) => readingOf(session, part) ?? [])];
+  return [...joints, ...drawn.flatMap((part) => readingOf(session, part, written) ?? [])];
 }
 
 /** @param {Session} session @returns {Mark[]} */
