@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import shapes
+
 SORTS = "board.diagrams.map(({ domain }) => domain)"
 
 
@@ -132,3 +134,29 @@ def test_the_pen_draws_through_a_question_and_keys_answer_it(asking):
     for key in "n", "2":
         asking.page.keyboard.press(key)
     asking.until("session.diagram.sure")
+
+
+def test_wires_show_their_nets_and_are_joined_parted_and_named(sheet):
+    sheet.choose_domain("circuit")
+    sheet.place("AND", ((700, 300), None))
+    sheet.button("Pen").click()
+    upper, lower = sheet.get("[...board.shapes.values()][0].shape.kind.pins.map(({ at }) => 272 + 56 * at[1])")[:2]
+    sheet.replay(
+        [
+            shapes.through((400, upper), (668, upper)),
+            shapes.through((500, 180), (500, lower + 60), (600, lower + 60), (600, lower), (668, lower)),
+            shapes.through((732, 300), (840, 300)),
+        ]
+    )
+    sheet.recognised()
+    inputs = "session.diagram.circuit.inputs.map(({ name }) => name)"
+    sheet.select((440, upper))
+    for nets in 1, 2:
+        # Two taps in quick succession would open the wire's name.
+        sheet.page.wait_for_timeout(450)
+        sheet.page.mouse.click(500, upper)
+        sheet.recognised()
+        assert len(set(sheet.get("session.diagram.circuit.gates[0].inputs"))) == nets
+    sheet.inspector.get_by_role("button", name="Name").click()
+    sheet.write("enable")
+    sheet.until(f"{inputs}.includes('enable')")
