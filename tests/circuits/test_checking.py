@@ -75,11 +75,13 @@ def test_an_input_too_many_may_be_one_name_read_in_two_ways():
     assert marked(inhibit("a", "d"), formula="y = aa'")["verdict"] == "unsure"
 
 
-def test_a_problem_is_never_marked_wrong():
+def test_a_problem_is_neither_right_nor_wrong():
     bench = Bench()
     bench.simple("and", inputs=["a", ""])
     verdict = marked(bench.result(), formula="y = ab")
     assert verdict["verdict"] == "unsure" and "floating" in verdict["message"]
+    bench.simple("and", 400j, output="z")
+    assert marked(bench.result(), formula="y = ab")["verdict"] == "unsure"
 
 
 @pytest.mark.parametrize(

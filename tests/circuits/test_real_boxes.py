@@ -21,8 +21,9 @@ def test_every_flip_flop_of_the_homework_is_found_as_one():
 
 @pytest.mark.usefixtures("corpus")
 def test_notation_that_is_no_plain_gate_is_not_taken_for_one():
-    results = read("pages/notation", ("multiplexer", "iec-xor", "flip-flop", "tri-state"))
+    results = read("pages/notation", ("multiplexer", "buffer", "iec-xor", "flip-flop", "tri-state"))
     assert results["multiplexer"]["logic"] == {"inputs": [*"ABES"], "outputs": {"Y": "0000000100100011"}}
     assert list(results["iec-xor"]["logic"]["outputs"].values()) == ["0110"]
+    assert not results["buffer"]["diagrams"][0]["sure"] or "0001" in results["buffer"]["logic"]["outputs"].values()
     assert "logic" not in results["flip-flop"] and results["flip-flop"]["circuit"]["clock"]
     assert "logic" not in results["tri-state"] and "tri-state" in results["tri-state"]["problems"][0]["message"]

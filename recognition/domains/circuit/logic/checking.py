@@ -40,7 +40,7 @@ def check(diagram: Diagram, specification: Json, board: Board) -> Verdict:
         verdict = {"verdict": "unsure", "message": str(error)}
     if verdict["verdict"] == "right":
         verdict = _broken(circuit, constraints) or verdict
-    if verdict["verdict"] != "right" and diagram["problems"]:
+    if diagram["problems"]:
         return {
             "verdict": "unsure",
             "message": f"The circuit cannot be marked yet. {diagram['problems'][0]['message']}",
