@@ -9,7 +9,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import PermissionDenied
 
-from assignments.models import ASSISTANT, STUDENT, TEACHER, Assignment, Exercise, HandIn, Member, Work
+from assignments.models import ASSISTANT, STUDENT, TEACHER, Assignment, Course, Exercise, HandIn, Member, Work
 
 NOT_A_TEACHER = "Courses are made by teachers. Ask this site's administrator to add you to the group Teachers."
 _RANKS = (STUDENT, ASSISTANT, TEACHER)
@@ -21,7 +21,7 @@ def require_teacher(user: Any) -> None:
 
 
 def in_course(user: Any, course_id: int, least: str = STUDENT) -> Member:
-    member = get_object_or_404(Member.objects.select_related("course"), course=course_id, user=user.pk or 0)
+    member = get_object_or_404(get_object_or_404(Course, pk=course_id).members, user=user.pk or 0)
     if _RANKS.index(member.role) < _RANKS.index(least):
         who = "teacher" if least == TEACHER else "teacher and assistants"
         raise PermissionDenied(f"Only the course's {who} may do this.")

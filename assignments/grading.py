@@ -11,7 +11,7 @@ from recognition.domains.base import Json, Verdict
 from recognition.ink.document import Document, InkError
 from sketchweb import database
 from sketchweb.drawings import results
-from sketchweb.jobs import runtime, tasks
+from sketchweb.jobs import limits, runtime, tasks
 from sketchweb.parsing import to_json
 
 DEADLINES = 3
@@ -53,7 +53,7 @@ def check(exercise_id: int, drawing_id: str, revision: int, diagram: str) -> byt
 
 def mark(hand_in_id: int, version: int) -> None:
     """A task. It marks by the newest version of the exercise, which may be later than the one that it was made for."""
-    hand_in = HandIn.objects.select_related("work__exercise", "paper").filter(pk=hand_in_id).first()
+    hand_in = HandIn.objects.select_related("work__exercise").filter(pk=hand_in_id).first()
     if hand_in is None or hand_in.version >= hand_in.work.exercise.version:
         return
     exercise = hand_in.work.exercise
@@ -91,6 +91,7 @@ def mark_all(exercise_id: int) -> None:
     # The newest first, since those are the ones that count.
     keys = list(behind.reverse().values_list("pk", flat=True))
     for start in range(0, len(keys), TASKS_A_TRANSACTION):
+        limits.allow(settings.JOB_SECONDS)
         with database.short_transaction():
             for key in keys[start : start + TASKS_A_TRANSACTION]:
                 enqueue(key, version, f"exercise {exercise_id}")

@@ -18,7 +18,7 @@ PENDING, RIGHT, WRONG, UNSURE = "pending", "right", "wrong", "unsure"
 class Feedback(models.TextChoices):
     NONE = "none", "Nothing"
     VERDICT = "verdict", "Right or wrong"
-    COUNTEREXAMPLE = "counterexample", "Right or wrong, with a counterexample"
+    COUNTEREXAMPLE = "counterexample", "A counterexample too"
 
 
 class Course(models.Model):

@@ -140,7 +140,7 @@ class OneExtension(APIView):
 
     def delete(self, request: Request, assignment_id: int, member_id: int) -> Response:
         assignment, _ = access.assignment(request.user, assignment_id, TEACHER)
-        get_object_or_404(assignment.extensions, member=member_id).delete()
+        get_object_or_404(assignment.extensions, member=access.member(request.user, member_id)).delete()
         return Response(status=204)
 
 

@@ -150,7 +150,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("none", "Nothing"),
                             ("verdict", "Right or wrong"),
-                            ("counterexample", "Right or wrong, with a counterexample"),
+                            ("counterexample", "A counterexample too"),
                         ],
                         default="counterexample",
                         help_text="Before marks are released.",
@@ -163,7 +163,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("none", "Nothing"),
                             ("verdict", "Right or wrong"),
-                            ("counterexample", "Right or wrong, with a counterexample"),
+                            ("counterexample", "A counterexample too"),
                         ],
                         default="counterexample",
                         help_text="Beside the released points.",

@@ -22,7 +22,8 @@ export const answerTo = (work) => candidates(work).find((each) => each === sessi
 /** The key makes it safe to send again when the answer is lost on its way back. @param {Work} work @param {string} key */
 async function send(work, key) {
   await saved();
-  const json = { key, revision: session.drawing.rev, diagram: answerTo(work)?.id ?? "" };
+  // With no reading in the dialog, the student has chosen no diagram.
+  const json = { key, revision: session.drawing.rev, diagram: session.outdated ? "" : (answerTo(work)?.id ?? "") };
   for (const wait of [...RETRIES, 0]) {
     try {
       return await call(`/api/exercises/${work.exercise}/hand-ins`, { csrf: config.csrf, json });

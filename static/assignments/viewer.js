@@ -2,11 +2,14 @@
 
 import { mountEditor } from "../js/editor.js";
 import { readJson } from "../js/lib/dom.js";
-import { fitAll } from "../js/state/commands.js";
+import { boxOf, union } from "../js/state/geometry.js";
 import { LocalBackend } from "../js/sync/local.js";
 import { call } from "./api.js";
 
 /** @import { InkDocument } from "../js/types.js" */
+
+/** More than the editor allows itself, since the back of a room must be able to read it. */
+const MOST_ZOOM = 2.5;
 
 /** @param {HTMLElement} root @param {string} api The address that has `/run` under it. */
 export function mountViewer(root, api) {
@@ -18,14 +21,15 @@ export function mountViewer(root, api) {
   });
   const { session } = editor;
 
-  /** @param {InkDocument} shown @param {boolean} [fit] */
-  const show = async (shown, fit = true) => {
+  /** @param {InkDocument} shown */
+  const show = async (shown) => {
     session.drawing.reset();
     // Ink that has not been read yet is shown as it is, until a later document has its reading.
     const reading = shown.model ? Promise.resolve(shown) : new Promise(() => {});
     new LocalBackend(shown, () => reading).start(session.drawing);
     await new Promise(requestAnimationFrame);
-    if (fit) fitAll(session);
+    const box = union([...(session.extent ? [session.extent] : []), ...session.overlay.strokes.map(boxOf)]);
+    if (box) session.camera.fit(box, MOST_ZOOM);
   };
   // For the browser's console, and for tests.
   Object.assign(window, { sketchweb: editor });

@@ -18,6 +18,7 @@ def upload(teacher, data):
 
 def test_only_teachers_make_courses(teacher):
     assert "group Teachers" in Person("other").ask("post", "courses", 403, title="Mine")
+    teacher.ask("get", f"courses/{10**30}", 404)
     assert "no such time zone" in teacher.ask("post", "courses", 400, title="Mine", time_zone="../etc/passwd")
 
 
