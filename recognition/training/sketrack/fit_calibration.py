@@ -20,8 +20,9 @@ from recognition.training.tables import table
 
 SAME_INK = 0.75
 """A node or an arrow is whole if it shares this much of its ink with the true one. A label needs all of it."""
-PENALTY = 2.0
-"""On the squared distance of the weights from `UNFITTED`, in nats."""
+PENALTY = 10.0
+"""Nats, on the squared distance of the weights from `UNFITTED`. Without it, a choice that happened never to be wrong
+would be fitted as certain."""
 BANDS = (0, 0.01, 0.03, 0.1, 0.3, 1)
 
 Cases = dict[Aspect, list[tuple[Choice, int]]]
