@@ -45,9 +45,9 @@ def test_the_shipped_model_expects_about_as_many_errors_as_it_makes():
 
 
 def test_an_arrow_between_two_targets_lists_the_other():
-    strokes = [ink.box(0, 0), *ink.arrow((80, 72), (80, 160)), ink.box(-95, 165), ink.box(95, 165)]
-    arrow = holder(recognize({"domain": "flowchart", "strokes": strokes}), 1)
-    assert {"s3", "s4"} <= {each.get("target") for each in (arrow, *arrow["other_ends"])}
+    strokes = [ink.box(0, 0), ink.box(-95, 165), ink.box(95, 165), *ink.arrow((80, 72), (80, 160))]
+    arrow = holder(recognize({"domain": "flowchart", "strokes": strokes}), 3)
+    assert {"s1", "s2"} <= {each.get("target") for each in (arrow, *arrow["other_ends"])}
     assert arrow["confidence"] < 0.9
 
 
