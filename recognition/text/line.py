@@ -12,6 +12,8 @@ from recognition.text.search import Guess, search, tried
 
 FIRST_TEMPERATURE = 1.3
 """Softens the opinion that a line gives to the others."""
+PROSE_GUESSES = 8
+"""Each is parsed, and scored again at every stroke of the drawing. A name that is missing can still be tried."""
 
 
 def sense(text: str) -> str:
@@ -36,6 +38,7 @@ class Line:
         lattice = lattice.merged(language.prior.twins)
         if not (guesses := search(lattice, language)):
             return cls(role, [])
+        guesses = guesses[:PROSE_GUESSES] if language.prior.prose else guesses
         return cls(role, guesses, attempt=lru_cache(maxsize=2)(partial(tried, lattice, language, guesses[0])))
 
     @classmethod

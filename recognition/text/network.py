@@ -89,8 +89,14 @@ class Convolution(nn.Module):
 
     def forward(self, frames: Tensor, present: Tensor) -> Tensor:
         normal = self.norm(frames).to(present.dtype) * present
-        # As a channels-last image the frames need no copy, and get the fast depthwise kernels.
-        mixed = self.mix(normal.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
+        if not self.training and normal.is_cpu:
+            # A CPU's convolution sets itself up anew for each length of line, which takes longer than these sums.
+            padded, mixed = functional.pad(normal, (0, 0, GAP, GAP)), self.mix.get_parameter("bias")
+            for shift, taps in enumerate(self.mix.weight.flatten(1).T.contiguous()):
+                mixed = torch.addcmul(mixed, padded[:, shift : shift + normal.shape[1]], taps)
+        else:
+            # As a channels-last image the frames need no copy, and get the fast depthwise kernels.
+            mixed = self.mix(normal.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
         return self.narrow(functional.silu(self.widen(mixed + normal)))
 
 

@@ -1,5 +1,7 @@
 """The shipped reader."""
 
+import copy
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 
 from recognition.ink.cache import Cache
 from recognition.text.priors import PRIORS
+from recognition.text.reader import Reader
 from recognition.text.trace import trace
 from recognition.training.corpus import load
 from recognition.training.text.evaluate import figures, outcomes, plain
@@ -63,6 +66,14 @@ def test_a_line_reads_the_same_in_any_company(reader):
     paths = [trace(write(text)) for text in ("a", "some more words here", "b", "start", "x = 10") * 3]
     for path, together in zip(paths[:5], reader.log_probabilities(paths), strict=False):
         assert np.exp(together) == pytest.approx(np.exp(reader.log_probabilities([path])[0]), abs=1e-3)
+
+
+def test_the_network_reads_as_it_was_trained_to(reader):
+    path = trace(write("x = 10"))
+    [served] = reader.log_probabilities([path])
+    training = Reader(copy.deepcopy(reader.network), reader.words)
+    training.network.train()
+    assert np.exp(training.log_probabilities([path])[0]) == pytest.approx(np.exp(served), abs=1e-4)
 
 
 def test_only_changed_lines_reach_the_network(reader, monkeypatch):

@@ -15,9 +15,11 @@ def share_type(lines: list[Line], languages: Callable[[Role], Language]) -> list
     """Each guess is judged by every meaning's grammar, as far as the other lines believe in that meaning."""
     if not lines or not (meanings := len(languages(lines[0].role).fits(""))):
         return lines
+    if meanings == 1:
+        return [line.rescored(partial(_only_gain, languages(line.role))) for line in lines]
     evidence = np.zeros((len(lines), meanings))
     for row, line in enumerate(lines):
-        if meanings > 1 and line.guesses:
+        if line.guesses:
             fits = np.array([languages(line.role).fits(guess.text) for guess in line.guesses])
             evidence[row] = np.log(chances([guess.score for guess in line.guesses]) @ np.exp(fits))
     beliefs = (evidence.sum(axis=0) - evidence).tolist()
@@ -25,6 +27,10 @@ def share_type(lines: list[Line], languages: Callable[[Role], Language]) -> list
         line.rescored(partial(_gain, languages(line.role), chances(belief)))
         for line, belief in zip(lines, beliefs, strict=True)
     ]
+
+
+def _only_gain(language: Language, text: str) -> float:
+    return language.fits(text)[0]
 
 
 def _gain(language: Language, belief: list[float], text: str) -> float:
