@@ -17,28 +17,29 @@ class Calibration:
     """`recognition.training.text.calibrate` fits these."""
 
     temperature: float
-    """Above 1, as the network is surer of itself than it should be."""
+    """Above 1 where the scores are surer than they should be."""
     missed: float
     """The log odds that none of a line's guesses is right, before its `signs_of_a_miss` are weighed."""
 
 
 CALIBRATIONS: dict[Role, Calibration] = {
-    "statement": Calibration(1.5, -2.0),
-    "branch": Calibration(1.5, -2.0),
-    "state": Calibration(1.3, -2.0),
-    "transition": Calibration(1.3, -2.0),
-    "port": Calibration(1.3, -2.0),
-    "free": Calibration(1.3, -2.0),
+    "statement": Calibration(1.11, -3.0),
+    "branch": Calibration(1.0, -2.06),
+    "state": Calibration(1.0, -3.0),
+    "transition": Calibration(1.35, -3.0),
+    "port": Calibration(1.0, -2.27),
+    "free": Calibration(1.07, -2.43),
 }
-MISS_WEIGHTS = (0.4, 0.3, 0.3)
+MISS_WEIGHTS = (0.52, -0.04, 0.55)
+"""Of each of the `signs_of_a_miss`."""
 
 
 def signs_of_a_miss(line: Line) -> tuple[float, float, float]:
-    """How much the network heard that no guess says, how little it likes the best guess, and how long that is."""
+    """The odds that the network heard what no guess says, how little it likes the best guess, and that one's length."""
     best = line.guesses[0]
     unmet = max(1 - sum(guess.share for guess in line.guesses), 0.0)
     liked = sum(guess.share for guess in line.guesses if sense(guess.text) == sense(best.text))
-    return math.log(unmet + 1e-3), -math.log(liked + 1e-3), math.log(len(best.text))
+    return math.log((unmet + 1e-3) / (1 - unmet + 1e-3)), -math.log(liked + 1e-3), math.log(len(best.text))
 
 
 def line_readings(line: Line) -> list[Reading]:

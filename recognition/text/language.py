@@ -20,7 +20,7 @@ class Language:
     def __init__(self, prior: Prior, words: Words, grammars: Sequence[Grammar | None] = ()) -> None:
         """`grammars` has this role's grammar, or None, for each meaning that the diagram may have."""
         self.prior, self._words = prior, words
-        self._grammars = [grammar and (regex.compile(grammar.pattern), grammar.parses) for grammar in grammars]
+        self._grammars = [(regex.compile(each.pattern), each.parses) if each else None for each in grammars]
         self._patterns = [grammar[0] for grammar in self._grammars if grammar]
         self._hopes: dict[str, float] = {}
         for word, nats in sorted(prior.vocabulary.items(), key=lambda entry: entry[1]):

@@ -16,6 +16,8 @@ Frame = tuple[float, list[tuple[str, float]]]
 
 FLOOR, CHOICES = 1e-4, 7
 """A frame offers at most CHOICES characters, each likelier than FLOOR."""
+LOOKALIKE = 0.15
+"""How often a character, however clear, stands for the sign that has its shape."""
 SPACE = CLASSES[" "]
 _IN_WORD = np.array([False, *(character.isalnum() or character in ACCENTS for character in ALPHABET)])
 
@@ -31,12 +33,13 @@ class Lattice:
         sounding = chances[:, 1:].max(axis=1) > FLOOR
         return cls(chances[sounding | np.append(True, sounding[:-1])])
 
-    def merged(self, twins: Mapping[str, str]) -> "Lattice":
-        """With each key of `twins` heard as its value."""
+    def merged(self, twins: Mapping[str, str], lookalikes: Mapping[str, str]) -> "Lattice":
+        """With each key of `twins` heard as its value, and each of `lookalikes` now and then."""
         chances = self.chances.copy()
-        for sign, meant in twins.items():
-            chances[:, CLASSES[meant]] += chances[:, CLASSES[sign]]
-            chances[:, CLASSES[sign]] = 0
+        for share, pairs in ((1.0, twins), (LOOKALIKE, lookalikes)):
+            for sign, meant in pairs.items():
+                chances[:, CLASSES[meant]] += share * chances[:, CLASSES[sign]]
+                chances[:, CLASSES[sign]] *= 1 - share
         return Lattice(chances)
 
     def frames(self) -> list[Frame]:

@@ -35,7 +35,7 @@ class Line:
 
     @classmethod
     def read(cls, role: Role, lattice: Lattice, language: Language) -> "Line":
-        lattice = lattice.merged(language.prior.twins)
+        lattice = lattice.merged(language.prior.twins, language.prior.lookalikes)
         if not (guesses := search(lattice, language)):
             return cls(role, [])
         guesses = guesses[:PROSE_GUESSES] if language.prior.prose else guesses

@@ -58,6 +58,8 @@ class Prior:
     """Nats against a line that a meaning's grammar does not allow."""
     twins: dict[str, str] = field(default_factory=dict)
     """Signs that in this role are only another way to write a character."""
+    lookalikes: dict[str, str] = field(default_factory=dict)
+    """Characters that may be a sign of the same shape, which only their neighbours tell."""
     spellings: dict[str, str] = field(default_factory=dict)
     """What is written, and how the label's text has it."""
     code: bool = False
@@ -81,7 +83,7 @@ class Prior:
         return nats - ODDITY * lacking
 
     def ending(self, text: str) -> float:
-        brackets, paired = "".join(_BRACKETS.findall(text)), len(text) > 1
+        brackets, paired = "".join(_BRACKETS.findall(text)), int(len(text) > 1)
         while paired:
             brackets, paired = _PAIR.subn("", brackets)
         unpaired = min(len(brackets), 3) * (len(text) > 1)
@@ -110,7 +112,9 @@ _CODE_FORMS = (
     (r"[\w)\]] (:?=|[<>=!+*-]=|[<>]|<-) [\w(\"'√-]|^\w+(\+\+|--);?$", 1.5),
     (r"(?<!\+)\+$|[*/%.]$|^[*/%)\]+]", -ODDITY),
     (r"\b([A-Za-z]\w*) (%|-|/|==|!=|[<>]=?) \1\b(?![\[(])|^(\w+) = \3$", -2.5),  # these say nothing
-    (r"= \d [-+] \d$", -2.5),  # nobody leaves this sum to the machine
+    (r"= \d [-+] \d$|^\d+ ==? \d+$", -2.5),  # nobody leaves these to the machine
+    (r"(?i)=.*\b(?!exp)\w ?x ?\w\b", -4),  # that x is a times sign
+    (r"(?i)^[a-z]{2,} - [a-z]{2,} =", -4),  # nor is anything assigned to a difference
     (r"(?i)\b([a-z]{2,})([a-z]) = \1(?!\2)[a-z]\b", -3),  # two names so alike are one
 )
 _AS_TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "←": "<-"}
@@ -129,6 +133,7 @@ def _program(vocabulary: dict[str, float], *forms: tuple[str, float]) -> Prior:
         forms=_forms(*_CODE_FORMS, *forms),
         strictness=1.5,
         twins={"×": "*", "÷": "/"},
+        lookalikes={"x": "*", "X": "*"},
         spellings=_AS_TYPED,
         code=True,
     )

@@ -129,6 +129,14 @@ def test_a_variable_has_one_case():
     assert text("statement", statement) in {f"{s} = {s} + {x} * {x}" for s in "sS" for x in "xX"}
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("x=xxx", "x = x * x"), ("x=x x x", "x = x * x"), ("x=max", "x = max"), ("next x", "next x"), ("x=2x", "x = 2x")],
+)
+def test_an_x_between_operands_is_a_times_sign(written, read):
+    assert text("statement", written, "read x", "print x") == read
+
+
 def test_variables_that_clearly_differ_in_case_stay_apart():
     assert text("statement", "n<N", "n=n+1", "read N") == "n < N"
 

@@ -107,12 +107,16 @@ def test_a_drawing_may_have_no_labels(reader):
 
 
 @pytest.mark.parametrize(
-    ("name", "every", "figure", "least"),
+    ("name", "every", "characters", "labels", "gap"),
     [
-        ("handwriting/words-test", 5, "characters_right", 93),
-        ("handwriting/characters-test", 4, "labels_right", 85),
-        ("flowcharts/fca-test", 4, "characters_right", 80),
+        ("handwriting/words-test", 5, 94.8, 86, 4),
+        ("handwriting/characters-test", 4, 85, 85, 5),
+        ("handwriting/formulas-test", 3, 96.8, 79.5, 11),
+        ("flowcharts/fca-test", 4, 92.5, 83, 7),
     ],
 )
-def test_real_writers_are_read(reader, corpus, name, every, figure, least):
-    assert figures(outcomes(reader, load(name, corpus)[::every]))[figure] >= least
+def test_real_writers_are_read_with_honest_confidence(reader, corpus, name, every, characters, labels, gap):
+    found = figures(outcomes(reader, load(name, corpus)[::every]))
+    assert found["characters_right"] >= characters
+    assert found["labels_right"] >= labels
+    assert found["calibration_error"] <= gap

@@ -32,6 +32,8 @@ Drawing = tuple[list[Label], Context]
 
 COMPOSED, LONE_LABELS = 400, 500
 """Machines and as many circuits; and labels from each file of handwriting."""
+LEAST_TEMPERATURE, LEAST_MISSED = 1.0, -3.0
+"""A role with hardly an error in these labels must not be made surer than other hands would bear out."""
 COPIED = 0.25
 """A template's text that is read in fewer of its labels than this is not what its writers wrote."""
 
@@ -73,7 +75,8 @@ def fit(found: list[Trial]) -> tuple[dict[Role, Calibration], list[float]]:
     misses = LogisticRegression(fit_intercept=False, C=100).fit(signs, [not any(right) for _, right in found])
     weights = misses.coef_[0].round(2).tolist()
     temperatures = [_temperature([each for each in found if each[0].role == role and any(each[1])]) for role in roles]
-    return dict(zip(roles, map(Calibration, temperatures, weights[-len(roles) :]), strict=True)), weights[: -len(roles)]
+    missed = [max(odds, LEAST_MISSED) for odds in weights[-len(roles) :]]
+    return dict(zip(roles, map(Calibration, temperatures, missed), strict=True)), weights[: -len(roles)]
 
 
 def _temperature(found: list[Trial]) -> float:
@@ -81,7 +84,7 @@ def _temperature(found: list[Trial]) -> float:
         shares = (np.dot(chances([g.score / temperature for g in line.guesses]), right) for line, right in found)
         return -sum(np.log(share + 1e-9) for share in shares)
 
-    return round(float(minimize_scalar(loss, bounds=(0.5, 4)).x), 2)
+    return round(float(minimize_scalar(loss, bounds=(LEAST_TEMPERATURE, 4)).x), 2)
 
 
 def main(folder: Path) -> None:

@@ -70,7 +70,8 @@ def train(
     head: list[Tensor] = list(network.head.parameters())
     others = [value for value in network.parameters() if all(value is not taken for taken in matrices + head)]
     muon = Muon(matrices, decay=0.08)
-    adam = torch.optim.AdamW([{"params": others}, {"params": head}], betas=(0.9, 0.98), fused=True)
+    groups: list[dict[str, list[Tensor]]] = [{"params": [*others]}, {"params": head}]
+    adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     out.mkdir(parents=True, exist_ok=True)
     if not (out / WORDS_FILE).exists():
         shutil.copyfile(start / WORDS_FILE if start else SHIPPED_WORDS, out / WORDS_FILE)
