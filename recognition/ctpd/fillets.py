@@ -26,10 +26,11 @@ LEAST_SIDE, LONGEST = 0.1, 0.2
 """The shortest line that is a side, and the longest stretch between two sides that may be one fillet."""
 NEAR = 0.2
 """How much of each side says where it was heading."""
-EXACT, STEADY = 0.06, 0.18
-"""Mean roughness below which roundings are fillets in any case, and below which they are if the pen kept its pace."""
-MOST_SLOWING = 2.2
-"""A pen slows about twofold round a fillet, and threefold or more at a corner."""
+EXACT, CAREFUL, STEADY = 0.06, 0.1, 0.18
+"""Mean roughness below which roundings are fillets: in any case; if the pen did not slow as at a corner; and if, too,
+it kept its pace or there are several."""
+PACED, MOST_SLOWING, SEVERAL = 1.5, 2.2, 3
+"""A pen slows up to twofold round a fillet, and threefold or more at a corner."""
 
 Span = tuple[float, float]
 
@@ -49,8 +50,9 @@ def with_fillets(stroke: Division) -> Division:
     fillets = [each.span for each in found if each.radius >= LEAST_RADIUS and each.roughness < 2 * STEADY]
     if not fillets:
         return stroke
-    paced = fmean(each.slowing for each in found) < MOST_SLOWING
-    if fmean(each.roughness for each in found) > (STEADY if paced else EXACT):
+    slowing = fmean(each.slowing for each in found)
+    limit = EXACT if slowing > MOST_SLOWING else STEADY if slowing < PACED or len(found) >= SEVERAL else CAREFUL
+    if fmean(each.roughness for each in found) > limit:
         return stroke
 
     def outside(place: float) -> bool:
