@@ -127,10 +127,10 @@ class _Answer:
             return ""
         settings = {WARY: True, "vocabulary": _vocabulary(self.specification)}
         given = [correction("setting", sorted(self.ink), name=name, value=value) for name, value in settings.items()]
-        for tried, reading in enumerate(readings(lambda more: self._read(given + more), LEAST_PLAUSIBLE)):
+        for reading in readings(lambda more: self._read(given + more), LEAST_PLAUSIBLE):
             if reading.found["verdict"] == "right" or reading.found.get("share", 0) > present.get("share", 0):
                 return "It may have been misread."
-            if tried == MOST_READINGS:
+            if reading.known > MOST_READINGS:
                 return "It can be read in too many ways to try them all."
         return ""
 

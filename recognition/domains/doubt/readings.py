@@ -19,6 +19,8 @@ class Reading(NamedTuple, Generic[T]):
     chance: float
     changed: tuple[Answer, ...]
     found: T
+    known: int
+    """How many readings have turned up so far, tried or not. All of them will come."""
 
 
 def name_of(answer: Answer) -> tuple[str, ...]:
@@ -41,9 +43,9 @@ def readings(read: Callable[[list[Correction]], tuple[T, list[Question]]], least
     while waiting:
         against, _, changed = heapq.heappop(waiting)
         found, questions = read(corrections_of(*changed))
-        yield Reading(-against, changed, found)
         for answer in (answer for asked in questions for answer in asked["answers"][1:]):
             chance = -against * max(answer["confidence"], LEAST_CHANCE)
             if chance >= least and (names := frozenset(map(name_of, (*changed, answer)))) not in seen:
                 seen.add(names)
                 heapq.heappush(waiting, (-chance, next(order), (*changed, answer)))
+        yield Reading(-against, changed, found, 1 + len(seen))
