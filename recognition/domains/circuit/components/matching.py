@@ -162,8 +162,7 @@ class Evidence:
         if label and terminal.says:
             unread = UNREAD_LABEL * (1 - writing.chance_of(_ANY_PIN, label))
             cost -= math.log(WRONG_LABEL + unread + LABEL_ODDS * writing.chance_of(terminal.says, label))
-        else:
-            cost -= math.log1p(NAME_ODDS * writing.chance_of(terminal.says, self.names[index]))
+        cost -= math.log1p(NAME_ODDS * writing.chance_of(terminal.says, self.names[index]))
         if lead.wedge:
             cost += -WEDGE if terminal.edge else WEDGE
         elif terminal.edge:
