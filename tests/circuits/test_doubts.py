@@ -158,6 +158,24 @@ def test_a_subscript_that_was_taken_for_a_label_joins_its_letter():
     assert bench.result()["logic"] == {"inputs": ["D0", "D1"], "outputs": {"y": "0001"}}
 
 
+def test_a_gate_that_was_taken_for_a_box_is_what_its_name_says():
+    bench = Bench()
+    bench.simple("and")
+    bench.marks[-1][2].update(kind="block", confidence=0.7)
+    bench.name("AND2", 50 + 85j)
+    assert bench.tables() == {"y": "0001"}
+
+
+def test_values_written_by_a_junction_are_no_input():
+    bench = Bench()
+    bench.input("a", -300 - 30j, -30j)
+    bench.simple("and", inputs=["", "b"], output="x")
+    bench.wire(-250 - 27j, -250 + 270j, 270j)
+    bench.simple("or", 300j, inputs=["", "b"])
+    bench.name("O1", -250 - 70j)
+    assert bench.result()["logic"] == {"inputs": ["a", "b"], "outputs": {"x": "0001", "y": "0111"}}
+
+
 def test_a_bare_circle_on_a_wire_is_asked_about():
     bench = Bench()
     bench.simple("and", inputs=["", "b"])

@@ -35,7 +35,8 @@ class Caption:
     chance: float
 
 
-def _said(label: Symbol) -> tuple[str | None, float]:
+def gate_word(label: Symbol) -> tuple[str | None, float]:
+    """The kind of gate that a label says, if any, and the chance of that."""
     readings = label.get("readings") or [{"text": label.get("text", ""), "confidence": 1.0}]
     chances: Counter[str] = Counter()
     for reading in readings[: 1 if label.get("corrected") else None]:
@@ -72,7 +73,7 @@ def captions_of(labels: list[Tag], parts: list[Part]) -> list[Caption]:
     for tag, gates in zip(labels, _near(np.array([tag.centre for tag in labels], complex), parts), strict=True):
         if not gates or tag.label is None:
             continue
-        kind, chance = _said(tag.label)
+        kind, chance = gate_word(tag.label)
         if tag.chosen_owner is not None:
             if kind and (gates := [gate for gate in gates if gate.symbol["id"] == tag.chosen_owner]):
                 captions.append(Caption(tag.label, gates, kind, chance))

@@ -14,8 +14,8 @@ from recognition.domains.circuit.trace.parts import LEAD
 from recognition.ink.boxes import least_in_groups
 
 # Nats, for what depends on a label's words or is too rare to learn.
-PROSE = 4.0
-"""Several words as the name at an end."""
+PROSE, VALUES = 4.0, 4.0
+"""Several words as a name, and what looks like a signal's values."""
 UNATTACHED, UNATTACHED_PIN = 2.5, 4.0
 """A short name, or a port's box, that names nothing."""
 BESIDE, BESIDE_BY_GAP = 0.8, 2.5
@@ -24,6 +24,8 @@ BACK_TO_A_WIRE, ALONG_A_BACK = 2.5, 5.0
 """An input from a wire that runs along the back of an inverter or a gate that may be tied, and of any other gate."""
 IGNORED_TOUCH = 3.5
 """Leaving loose the end of a short wire that is right on another. The network has seen no short circuits."""
+RAIL_STOPS = 3.2
+"""The most against a named rail that only happens to stop on a wire. An unused one that does so is still a short."""
 RAIL_OVERSHOT = 3.0
 """Joining a rail to a wire that crosses it near its end."""
 
@@ -41,7 +43,9 @@ def table_of(layout: Layout) -> Table:
 
 def choices(layout: Layout) -> list[Choice]:
     owned = _owned(layout)
-    found = [_with_words(_as_drawn(choice, layout), layout.tags, owned) for choice in choices_of(table_of(layout))]
+    weighed = choices_of(table_of(layout))
+    named = {link.end for choice in weighed if (link := choice.links[np.argmin(choice.costs)]).to == "name"}
+    found = [_with_words(_as_drawn(choice, layout, named), layout.tags, owned) for choice in weighed]
     found += [*_beside(layout, owned), *_backs(layout)]
     fixed = [*layout.fixed, *owned.values(), *_placed_ports(layout)]
     if layout.junctions:
@@ -61,13 +65,16 @@ def symbols_of(layout: Layout, link: Link) -> tuple[str, str]:
     return layout.symbol_of(link.node), other
 
 
-def _as_drawn(choice: Choice, layout: Layout) -> Choice:
+def _as_drawn(choice: Choice, layout: Layout, named: set[int | None]) -> Choice:
     """Keeps the search from mending what a student really drew wrongly: a short circuit, or a rail with no name."""
     end, samples = choice.links[0].end, layout.samples
     if end is None or end >= layout.ends.first_tip or samples.turning_back[end]:
         return choice
     length, costs = samples.lengths[end // 2], list(choice.costs)
-    rail = samples.spans[end // 2] > max(RAIL, 0.95 * length) and layout.busy[end ^ 1] > 8 * TOUCH
+    straight = samples.spans[end // 2] > max(RAIL, 0.95 * length)
+    rail = straight and layout.busy[end ^ 1] > 8 * TOUCH
+    if straight and end ^ 1 in named and choice.links[np.argmin(costs)].to == "wire":
+        costs[0] = min(costs[0], RAIL_STOPS)
     for row, link in enumerate(choice.links):
         if link.to == "wire" and link.gap < TOUCH and 6 * TOUCH < length < RAIL and costs[0] > costs[row]:
             costs[0] = choice.costs[0] + IGNORED_TOUCH
@@ -78,11 +85,15 @@ def _as_drawn(choice: Choice, layout: Layout) -> Choice:
     return Choice(choice.links, costs)
 
 
+def _unlike_a_name(tag: Tag) -> float:
+    return PROSE if tag.prose else VALUES * tag.valuelike
+
+
 def _with_words(choice: Choice, tags: list[Tag], owned: dict[int, Link]) -> Choice:
     if choice.links[-1].to != "name":
         return choice
     rows = [
-        (link, cost + PROSE * (link.to == "name" and tags[link.target].prose))
+        (link, cost + (_unlike_a_name(tags[link.target]) if link.to == "name" else 0))
         for link, cost in zip(choice.links, choice.costs, strict=True)
         if link.to != "name" or link.target not in owned
     ]
@@ -142,7 +153,7 @@ def _beside(layout: Layout, owned: dict[int, Link]) -> list[Choice]:
         if gap < BESIDE_REACH:
             node, tag = int(samples.piece[theirs[row]]), tags[index]
             found[index].links.append(Link("beside", node, None, complex(points[row]), index, tag.centre, gap))
-            found[index].costs.append(BESIDE + BESIDE_BY_GAP * gap + PROSE * tag.prose)
+            found[index].costs.append(BESIDE + BESIDE_BY_GAP * gap + _unlike_a_name(tag))
     return [choice for index, choice in found.items() if index not in owned]
 
 

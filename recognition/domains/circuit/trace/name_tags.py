@@ -11,6 +11,7 @@ from recognition.ink.plane import clamped
 
 PIN_REACH = 0.6
 """How far outside a port's box its name may stand."""
+_VALUES = re.compile(r"[oOl|]|[01oOlI|][01oOlI|→>\-,\s]+")
 _NAMELIKE = re.compile(r"[~!¬/]?[^\W\d_]\w{0,3}['’′]?")
 
 
@@ -52,7 +53,12 @@ class Tag:
     @property
     def namelike(self) -> bool:
         """Whether it would be odd as a note."""
-        return bool(_NAMELIKE.fullmatch(self.written))
+        return bool(_NAMELIKE.fullmatch(self.written)) and not self.valuelike
+
+    @property
+    def valuelike(self) -> bool:
+        """Whether it may be a signal's values, as in 01 or 0→1, however they were read."""
+        return not self.pin and bool(_VALUES.fullmatch(self.written))
 
     @property
     def prose(self) -> bool:

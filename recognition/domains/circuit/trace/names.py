@@ -34,7 +34,7 @@ LIKELY, SURE = 0.35, 0.7
 
 @dataclass(frozen=True)
 class Use:
-    """Where a name stands. `spread` is a net that feeds several gates, and so has no need to be written twice."""
+    """Where a name stands. `spread` is a rail or a net that feeds several gates, and so need not be named twice."""
 
     net: int
     driven: bool

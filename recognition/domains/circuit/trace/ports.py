@@ -33,7 +33,10 @@ def name_nets(wiring: Wiring) -> list[Tag]:
     tracing = wiring.tracing
     tags = [tag for tag in wiring.layout.tags if tag.node is not None]
     groups = [tracing.group(_node(tag)) for tag in tags]
-    uses = [names.Use(id(group), group.driver is not None, group.feeds > 1) for group in groups]
+    uses = [
+        names.Use(id(group), group.driver is not None, group.feeds > 1 or _on_a_rail(wiring, tag))
+        for tag, group in zip(tags, groups, strict=True)
+    ]
     names.choose(tags, uses)
     tags = _without_asides(wiring, [tag for tag in tags if _is_port(tag)])
     for tag in tags:
@@ -59,6 +62,16 @@ def name_nets(wiring: Wiring) -> list[Tag]:
         message = f"A gate's output is joined to the input {tag.name or 'here'}: two signals on one net."
         wiring.report(message, [*tag.symbols, gate], tag.centre, wiring.net(_node(tag)))
     return tags
+
+
+def _on_a_rail(wiring: Wiring, tag: Tag) -> bool:
+    """Whether it stands at the end of a long wire that runs across the drawing's flow."""
+    layout = wiring.layout
+    if tag.end is None or tag.end >= layout.ends.first_tip:
+        return False
+    line = layout.pieces[tag.end // 2].line
+    along = (line[-1] - line[0]) / layout.flow
+    return bool(abs(along.imag) > SHORTEST_RAIL + 4 * abs(along.real))
 
 
 def _is_port(tag: Tag) -> bool:

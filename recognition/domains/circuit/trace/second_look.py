@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from scipy.special import expit
 
+from recognition.domains.circuit.components.catalogue import BLOCK
 from recognition.domains.circuit.netlist import BUBBLE, DRAWN_GATES, WIRE
+from recognition.domains.circuit.trace.captions import gate_word
 from recognition.domains.circuit.trace.facing import FACINGS
 from recognition.domains.circuit.trace.gate_kinds import UNLISTED, chance_of, reweigh
 from recognition.domains.circuit.trace.layout import measure
@@ -51,13 +53,13 @@ def looked_over(sketch: Document) -> tuple[Traced, list[Question]]:
     """The best reading, and doubts about which way its gates face."""
     symbols = weighed(measure(sketch))
     traced, doubts, settled = read({**sketch, "symbols": symbols}), [], set()
-    worth_it = len(sketch["strokes"]) <= MOST_STROKES and len(traced.wiring.problems) <= MOST_PROBLEMS
+    worth_it = len(sketch["strokes"]) <= MOST_STROKES and len(_troubles(traced)) <= MOST_PROBLEMS
     for revision in _revisions(traced) if worth_it else ():
         if revision.symbol in settled or revision.nats >= _cost(traced):
             continue
         other = read({**sketch, "symbols": revision.applied(symbols, 1.0)})
         share = float(expit(_cost(traced) - _cost(other) - revision.nats))
-        if len(other.wiring.problems) >= len(traced.wiring.problems):
+        if len(_troubles(other)) >= len(_troubles(traced)):
             continue
         if revision.nats > -math.log(LONG_SHOT):
             share = min(share, STILL_OPEN)
@@ -70,16 +72,23 @@ def looked_over(sketch: Document) -> tuple[Traced, list[Question]]:
     return traced, doubts
 
 
+def _troubles(traced: Traced) -> list[list[str]]:
+    """The symbols of each problem, those of blocks included."""
+    blocks = [[block["symbol"]] for block in traced.wiring.blocks if block["fault"]]
+    return [problem["symbols"] for problem in traced.wiring.problems] + blocks
+
+
 def _cost(traced: Traced) -> float:
-    problems, symbols = traced.wiring.problems, traced.layout.symbols
-    return traced.way.cost + sum(PROBLEM + UNKNOWN * (symbols[p["symbols"][0]]["kind"] == OTHER) for p in problems)
+    kinds = (traced.layout.symbols[names[0]]["kind"] for names in _troubles(traced))
+    return traced.way.cost + sum(PROBLEM + UNKNOWN * (kind in (OTHER, BLOCK)) for kind in kinds)
 
 
 def _revisions(traced: Traced) -> list[Revision]:
     """Of the symbols that a problem is about, the likeliest first."""
     layout, found = traced.layout, []
+    sightings = {block.sighting.symbol["id"]: block.sighting for block in layout.blocks}
     gates = {part.symbol["id"]: part for part in layout.parts}
-    for name in dict.fromkeys(name for problem in traced.wiring.problems for name in problem["symbols"]):
+    for name in dict.fromkeys(name for names in _troubles(traced) for name in names):
         symbol = layout.symbols[name]
         if name in gates and (turned := gates[name].other_facing):
             found.append(Revision(turned[1], name, facing=turned[0]))
@@ -89,6 +98,10 @@ def _revisions(traced: Traced) -> list[Revision]:
         own = max(chance_of(symbol, symbol["kind"]), UNLISTED)
         if symbol["kind"] == OTHER and "confidence" in symbol:
             chances[WIRE] = max(chances.get(WIRE, 0), UNKNOWN_IS_WIRE)
+        if symbol["kind"] == BLOCK and (seen := sightings.get(name)):
+            # A square-shouldered gate looks like a box, and then its name may say what it is.
+            labels = [*seen.captions, *(lead.label for lead in seen.leads if lead.label)]
+            chances |= {kind: chance / 2 for kind, chance in map(gate_word, labels) if kind}
         found += [
             Revision(math.log(own / chance), name, kind)
             for kind, chance in chances.items()
