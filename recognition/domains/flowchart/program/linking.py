@@ -7,7 +7,7 @@ from recognition.domains.base import Board
 from recognition.domains.flowchart.chart import Chart, chart_of
 from recognition.domains.flowchart.program import words
 from recognition.domains.flowchart.program.steps import Routine, obstacle, reachable, routine_of
-from recognition.domains.flowchart.program.tree import Call, Read, names_used, targets, walk
+from recognition.domains.flowchart.program.tree import Call, Place, Read, names_used, targets, walk
 from recognition.domains.flowchart.program.values import FUNCTIONS
 from recognition.ink.document import Diagram, InkError, Problem
 from recognition.ink.validate import check_count
@@ -135,5 +135,5 @@ def lone_variables(routine: Routine) -> list[str]:
     """Those that are named just once, as a misread name is."""
     counts = Counter(routine.parameters)
     for step in routine.steps:
-        counts.update([*names_used(step.trees), *(place.name for place in targets(step.trees))])
+        counts.update(part.name for part in walk(step.trees) if isinstance(part, Place))
     return [name for name, count in counts.items() if count == 1]
