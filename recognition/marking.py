@@ -25,8 +25,6 @@ LEAST_PLAUSIBLE = 0.004
 """The probability below which a reading is not tried."""
 MOST_READINGS = 24
 """With more plausible readings than these, a person must look."""
-COVERED = 0.75
-"""A question whose answers have less probability between them may have a true one that nobody thought of."""
 MOST_DIAGRAMS = 12
 
 
@@ -121,8 +119,10 @@ class _Answer:
             return "A part of it cannot be judged."
         if self.diagram["problems"]:
             return f"It may have been misread. {self.diagram['problems'][0]['message']}"
-        if any(sum(answer["confidence"] for answer in asked["answers"]) < COVERED for asked in questions):
-            return caution([self.diagram])
+        drawn = any(name in self.ink for name in stroke_ids(self.result))
+        # Ink that raises one doubt often holds an error that no answer spells out.
+        if drawn and questions:
+            return caution([self.diagram]) or "A diagram that it may call on has an open question."
         if not self.result["strokes"] and not questions:
             return ""
         settings = {WARY: True, "vocabulary": _vocabulary(self.specification)}
