@@ -10,7 +10,7 @@ from recognition.domains.circuit.components.outlines import FAMILIES
 from recognition.domains.circuit.draw.scene import draw
 from recognition.domains.circuit.logic import running
 from recognition.domains.circuit.logic.checking import check
-from recognition.domains.circuit.meaning import PLAUSIBLE, interpret, same
+from recognition.domains.circuit.meaning import interpret, same
 from recognition.domains.circuit.netlist import BUBBLE, DRAWN_GATES, PIN, WIRE
 from recognition.domains.circuit.subcircuits import link
 from recognition.domains.diagrams import run_in
@@ -37,7 +37,6 @@ NOTATION = Notation(
     draw=draw,
     link=link,
     free_role="port",
-    plausible=PLAUSIBLE,
     specified_by=("formula", "logic"),
 )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recognition.domains.base import Aspect, Interpretation
+from recognition.domains.base import Interpretation
 from recognition.domains.circuit.logic.summary import same_netlist, summarise
 from recognition.domains.circuit.netlist import circuit_of
 from recognition.domains.circuit.trace.link_doubts import link_doubts
@@ -12,8 +12,6 @@ from recognition.ink.document import Document, Logic, Meant
 
 MOST_PROBLEMS = 4
 """With more, a drawing is unfinished, and its links are not asked about until some are mended."""
-PLAUSIBLE: dict[Aspect, float] = {"own": 0.1}
-"""Chosen on writers set aside from training."""
 
 
 def interpret(sketch: Document) -> Interpretation:
