@@ -7,10 +7,11 @@ on the page, and new ink changes only the shortlists whose worst key it beats.
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from recognition.ink.geometry import Floats
+from recognition.ink.geometry import Floats, Points
 
 Indices = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -45,6 +46,19 @@ def box_gaps(first: Floats, second: Floats) -> Floats:
     across = np.maximum(np.maximum(second[:, 0] - first[:, 2:3], first[:, 0:1] - second[:, 2]), 0)
     down = np.maximum(np.maximum(second[:, 1] - first[:, 3:4], first[:, 1:2] - second[:, 3]), 0)
     return np.sqrt(across * across + down * down)
+
+
+def shape_of(line: Points) -> shapely.Geometry:
+    return shapely.linestrings(line) if np.ptp(line, axis=0).any() else shapely.points(line[0])
+
+
+def within(reach: Floats, first: Indices, second: Indices, lines: list[Points], boxes: Floats) -> Flags:
+    """Whether the ink of each pair of strokes comes within that pair's `reach`."""
+    found = np.maximum(boxes[first, :2] - boxes[second, 2:], boxes[second, :2] - boxes[first, 2:]).max(axis=1) <= reach
+    near = np.flatnonzero(found)
+    shapes = {row: shape_of(lines[row]) for row in {*first[near].tolist(), *second[near].tolist()}}
+    found[near] = [shapely.dwithin(shapes[first[n]], shapes[second[n]], reach[n]) for n in near]
+    return found
 
 
 def remoteness(gaps: Floats, mine: Floats, theirs: Floats) -> Floats:

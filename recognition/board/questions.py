@@ -5,14 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from scipy.special import expit
 
 from recognition.board.clusters import unit_of
-from recognition.board.neighbours import Flags, Indices
+from recognition.board.neighbours import Flags, Indices, within
 from recognition.board.opinion import CERTAIN
 from recognition.board.settings import SETTINGS
-from recognition.board.severing import shape_of
 from recognition.board.split import Part, Split
 from recognition.domains import DOMAINS
 from recognition.domains.doubt.wording import answer, question
@@ -86,10 +84,12 @@ class Asker:
         drawn, noted = able & ~opinion.writing[strokes] & ~opinion.writing[anchors], owners[strokes] == NOTE
         touching = self._within(SETTINGS.touch, strokes, anchors, drawn & noted)
         chances[touching] = np.maximum(chances[touching], TOUCHING)
-        # Two diagrams with clear space between their shapes are two, whatever a link says.
-        able &= noted | self._within(SETTINGS.clear, strokes, anchors, drawn & ~noted & (chances >= SETTINGS.fringe))
+        # Whatever a link says, far ink is no label, and two diagrams with clear space between their shapes are two.
+        able &= chances >= SETTINGS.fringe
+        beside = self._within(SETTINGS.label_reach, strokes, anchors, able & noted)
+        able = beside | self._within(SETTINGS.clear, strokes, anchors, able & drawn & ~noted)
         claims: defaultdict[int, list[Claim]] = defaultdict(list)
-        doubtful = np.flatnonzero(able & (chances >= SETTINGS.fringe))
+        doubtful = np.flatnonzero(able)
         for link in doubtful[np.argsort(-chances[doubtful], kind="stable")]:
             claims[int(owners[anchors[link]])].append(Claim(float(chances[link]), strokes[link], anchors[link]))
         return claims
@@ -101,10 +101,7 @@ class Asker:
         places = self.owners[anchors].tolist()
         sizes = {place: unit_of(boxes[list(self.parts[place].strokes)]) for place in set(places)}
         reach = units * np.array([sizes[place] for place in places])
-        gaps = np.maximum(boxes[strokes, :2] - boxes[anchors, 2:], boxes[anchors, :2] - boxes[strokes, 2:]).max(axis=1)
-        near = np.flatnonzero(gaps <= reach)
-        shapes = {row: shape_of(self.lines[row]) for row in {*strokes[near].tolist(), *anchors[near].tolist()}}
-        found[pairs[near]] = [shapely.dwithin(shapes[strokes[n]], shapes[anchors[n]], reach[n]) for n in near]
+        found[pairs] = within(reach, strokes, anchors, self.lines, boxes)
         return found
 
     def _about_the_fringe(self, place: int, found: Understood) -> Iterator[Question]:

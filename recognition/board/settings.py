@@ -18,13 +18,15 @@ class Settings:
     """Log-odds above which a link joins a label or a stray to a group."""
     stray_strokes: int = 4
     """A group with no more drawn strokes than this may be a node that waits for its arrow."""
+    bare_strokes: int = 12
+    """So may a group of this many that has no writing, such as a gate with stubs of wire."""
     stray_reach: float = 2.5
     """In units: how far off such a group may stand from the diagram that it joins."""
     clear: float = 0.45
-    """In sizes of the median node: the space that parts two pieces which no arrow or wire joins."""
+    """In sizes of the larger nodes: the space that parts two pieces which no arrow or wire joins."""
     rival: float = 0.05
     """The least probability at which a notation is offered to SKETRACK's encoder, which has the last word."""
-    head_start: float = 10.0
+    head_start: float = 3.0
     """Odds in favour of the first notation. A lone square is a process, though many circuits begin with one."""
     few_strokes: int = 5
     """A diagram of no more is about one symbol. It may be in any notation, and is not asked which."""
@@ -34,6 +36,8 @@ class Settings:
     """The user is asked whether it is a diagram at all, if its drawn strokes are on average less likely to be."""
     fringe: float = 0.15
     """The probability of belonging to a diagram above which the user is asked about ink that was left out of it."""
+    label_reach: float = 1.0
+    """In units: ink that is further from a diagram is no label of it."""
     touch: float = 0.06
     """In units: ink this near a diagram touches it."""
     unit_quantile: float = 0.8

@@ -7,7 +7,8 @@ import numpy as np
 import shapely
 from scipy.cluster.hierarchy import DisjointSet
 
-from recognition.board.neighbours import box_gaps, sizes_of
+from recognition.board.clusters import unit_of
+from recognition.board.neighbours import box_gaps, shape_of
 from recognition.board.settings import SETTINGS
 from recognition.domains.base import Notation
 from recognition.ink.corrections import Group
@@ -16,10 +17,6 @@ from recognition.ink.geometry import Points
 
 MOST_SYMBOLS = 1500
 """A larger diagram is left whole, which bounds the work where ink is piled up."""
-
-
-def shape_of(line: Points) -> shapely.Geometry:
-    return shapely.linestrings(line) if np.ptp(line, axis=0).any() else shapely.points(line[0])
 
 
 def severed(symbols: list[Symbol], lines: list[Points], notation: Notation, ties: Iterable[Group]) -> list[list[int]]:
@@ -45,7 +42,7 @@ def severed(symbols: list[Symbol], lines: list[Points], notation: Notation, ties
     # A missed end or a broken wire must not cut a diagram in two, so shapes that come near each other stay together.
     rows = [row for symbol in symbols if symbol["kind"] != TEXT for row in symbol["strokes"]]
     shapes = [shape_of(lines[row]) for row in rows]
-    reach = SETTINGS.clear * float(np.median(sizes_of(np.array([node["box"] for node in nodes]))))
+    reach = SETTINGS.clear * unit_of(np.array([node["box"] for node in nodes]))
     for first, second in shapely.STRtree(shapes).query(shapes, "dwithin", distance=reach).T.tolist():
         if first < second:
             sets.merge(holders[rows[first]], holders[rows[second]])

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recognition.board.clusters import join_linked, join_strays, members, unit_of
+from recognition.board.clusters import join_linked, join_strays, members, roots_of, unit_of
 from recognition.board.contacts import join_touching, join_unconnected
 from recognition.board.features import key_of
-from recognition.board.neighbours import Flags, Indices, box_gaps, hull_of
+from recognition.board.neighbours import Flags, Indices, box_gaps, hull_of, sizes_of, within
 from recognition.board.opinion import CERTAIN, Opinion, consult
 from recognition.board.settings import SETTINGS
 from recognition.board.told import Told, notations_with, what_is_told
@@ -69,7 +69,7 @@ def split(
     if len(placed := np.flatnonzero(inside[drawn:]) + drawn):
         join_touching(placed, lines, opinion.boxes, told)
     labels = join_linked(opinion.joined, inside, ~opinion.writing, told.groups)
-    labels = _with_strays(labels, inside, drawn, opinion, told)
+    labels = _with_neighbours(labels, inside, lines, drawn, opinion, told)
     if len(placed):
         labels = join_unconnected(labels, inside, drawn, opinion.boxes, told)
     # Writing alone is no diagram, unless the user says so.
@@ -79,15 +79,18 @@ def split(
     return Split(parts, keys, opinion, told, domain)
 
 
-def _with_strays(labels: Indices, inside: Flags, drawn: int, opinion: Opinion, told: Told) -> Indices:
-    """A node that is drawn before its arrow is in the diagram beside it, if it looks like that notation."""
+def _with_neighbours(
+    labels: Indices, inside: Flags, lines: list[Points], drawn: int, opinion: Opinion, told: Told
+) -> Indices:
+    """Groups that look like one notation are one if their shapes touch, or if one is a stray beside the other."""
     groups = {int(labels[rows[0]]): rows for rows in members(labels, inside)}
     if len(groups) < 2:
         return labels
 
     def reach_of(rows: Indices) -> float:
         shapes = rows[~opinion.writing[rows]]
-        if rows[0] >= drawn or len(shapes) > SETTINGS.stray_strokes:
+        most = SETTINGS.bare_strokes if len(shapes) == len(rows) else SETTINGS.stray_strokes
+        if rows[0] >= drawn or len(shapes) > most:
             return 0
         return SETTINGS.stray_reach * unit_of(opinion.boxes[shapes if len(shapes) else rows])
 
@@ -96,13 +99,22 @@ def _with_strays(labels: Indices, inside: Flags, drawn: int, opinion: Opinion, t
         alike = sum(mine[name] * theirs[name] for name in told.groups.notations(second))
         return alike > SETTINGS.rival
 
+    links = opinion.joined.among(inside & ~opinion.writing)
+    links = links.where(labels[links.first] != labels[links.second])
+    sizes = sizes_of(opinion.boxes)
+    reach = SETTINGS.touch * np.minimum(sizes[links.first], sizes[links.second])
+    for place in np.flatnonzero(within(reach, links.first, links.second, lines, opinion.boxes)):
+        if suits(*(pair := (int(labels[links.first[place]]), int(labels[links.second[place]])))):
+            told.groups.merge(*pair)
+    labels = roots_of(labels, inside, told.groups)
+    groups = {int(labels[rows[0]]): rows for rows in members(labels, inside)}
     return join_strays(labels, inside, opinion.boxes, told.groups, reach_of, suits)
 
 
 def _without_far_writing(rows: Indices, kept: Flags, opinion: Opinion) -> Indices:
     """Writing that is more than a unit outside a diagram's shapes is a note, unless it runs on from nearer writing."""
     shapes = opinion.boxes[rows[kept[rows]]]
-    far = box_gaps(hull_of(shapes), opinion.boxes[rows])[0] > unit_of(shapes)
+    far = box_gaps(hull_of(shapes), opinion.boxes[rows])[0] > SETTINGS.label_reach * unit_of(shapes)
     if not far.any():
         return rows
     runs = opinion.joined.where(opinion.joined.odds > SETTINGS.firm).among(opinion.writing).leaders(len(kept))[rows]
@@ -119,7 +131,9 @@ def _part(rows: Indices, label: int, opinion: Opinion, told: Told, domain: str |
         allowed = allowed & notations_with(kind) or allowed
     chances = {name: chance + 1e-12 for name, chance in opinion.chances(rows).items() if name in allowed}
     chances = {name: chance / sum(chances.values()) for name, chance in chances.items()}
-    least = SETTINGS.rival if len(rows) > SETTINGS.few_strokes else 0
+    # The encoder knows single shapes better, and shapes that have no labels yet.
+    few = SETTINGS.few_strokes if opinion.writing[rows].any() else SETTINGS.bare_strokes
+    least = SETTINGS.rival if len(rows) > few else 0
     # The encoder favours the first choice.
     usual = next(iter(DOMAINS))
     ranked = sorted(chances, key=lambda name: -chances[name] * SETTINGS.head_start ** (name == usual))
