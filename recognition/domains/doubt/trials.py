@@ -29,8 +29,10 @@ MOST_SWAY = 3.0
 """Nats. How far problems and oddities may move a runner-up's odds, either way."""
 MOST_TRIALS = 24
 """For one diagram. A plausible runner-up past these is taken to change the meaning."""
-MANY_PROBLEMS, FEW_TRIALS = 6, 4
-"""A diagram with this many problems is far from done and slow to interpret, so it gets only a few."""
+FEW_TRIALS = 4
+"""For a diagram with a problem. It is not sure in any case and is most often unfinished, so its other doubts wait."""
+MOST_ASKED = 3
+"""At a time. A user answers one by one, so the doubts past these wait too, and cost no trials."""
 MOST_ANSWERS = 4
 ANY_OTHER_TEXT = "Zj"
 """Tried in place of a label, to see whether what it says matters at all."""
@@ -58,13 +60,17 @@ class Trials:
         self.meaning, self.present = meaning, present
         wariness = WARINESS if setting(sketch, WARY) is True else 1
         self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
-        self.trials_left = (MOST_TRIALS if len(present.problems) < MANY_PROBLEMS else FEW_TRIALS) * wariness
+        self.trials_left = (FEW_TRIALS if present.problems else MOST_TRIALS) * wariness
+        self.most_asked = MOST_ASKED * wariness
 
     def questions(self, doubts: Iterable[Doubt]) -> list[Question]:
         """Those with a plausible answer that changes the meaning, the likeliest to change it first."""
-        ranked = sorted(doubts, key=lambda doubt: doubt[1]["answers"][0]["confidence"])
-        weighed = [(self._weigh(aspect, asked), asked) for aspect, asked in ranked]
-        kept: list[Question] = [{**asked, "answers": answers} for answers, asked in weighed if answers]
+        kept: list[Question] = []
+        for aspect, asked in sorted(doubts, key=lambda doubt: doubt[1]["answers"][0]["confidence"]):
+            if len(kept) == self.most_asked or (self.present.problems and not self.trials_left):
+                break
+            if answers := self._weigh(aspect, asked):
+                kept.append({**asked, "answers": answers})
         return sorted(kept, key=lambda asked: asked["answers"][0]["confidence"])
 
     def _weigh(self, aspect: Aspect, asked: Question) -> list[Answer]:
@@ -72,6 +78,9 @@ class Trials:
         first, *others = asked["answers"][:MOST_ANSWERS]
         least = self.plausible[aspect]
         total = max(sum(option["confidence"] for option in (first, *others)), 1e-9)
+        # The reader leaves room for a text that it did not think of.
+        if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(first):
+            return [first, *others]
         # At best an answer mends all that is wrong with the present reading.
         hope = math.exp(min(_cost(self.present), MOST_SWAY))
         weights, changing = [first["confidence"]], 0.0
@@ -83,9 +92,6 @@ class Trials:
                 weight *= math.exp(max(sway, 0) if aspect == "grouping" else sway)
                 changing += weight * changes
             weights.append(weight)
-        # The reader leaves room for a text that it did not think of.
-        if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(first):
-            return [first, *others]
         if changing < least * (swayed := max(sum(weights), 1e-9)):
             return []
         share = min(total, 1) / swayed
