@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from annotation.campaigns import answers
+from annotation.diagrams import parts_of
 from recognition.ink.cache import digest
 from recognition.ink.document import Document, Stroke
+from recognition.training.junctions import junctions_in, rows_of
 
 LEAST_POINTS = 3
 """A dot or a two-point line may be at the same place in two drawings by chance."""
@@ -53,12 +55,23 @@ def _statements(document: Any, keys: list[bytes]) -> Iterator[tuple[Hashable, An
             yield ("corners", key), marks, frozenset([key])
     symbols = [symbol for symbol in document.get("symbols", []) if symbol["strokes"]]
     groups = {symbol["id"]: frozenset(keys[place] for place in symbol["strokes"]) for symbol in symbols}
+    for said in junctions_in(document):
+        sides = [keys[row] for row in rows_of(document, said)]
+        places = frozenset(zip(sides, (round(share, 1) for share in said["positions"]), strict=True))
+        yield ("junction", places), said["joined"], frozenset(sides)
+    if "diagrams" in document:
+        # Any further stroke may change a split, so it binds only pages with the same ink.
+        extents = {
+            (part.is_notes or part.domain, frozenset(keys[row] for row in part.rows)) for part in parts_of(document)
+        }
+        yield ("split", frozenset(keys)), extents, frozenset(keys)
     for symbol in symbols:
         group = groups[symbol["id"]]
         yield from ((("group", key), group, group) for key in group)
         yield ("kind", group), symbol["kind"], group
         if symbol.get("text"):
             yield ("text", group), {"text": symbol["text"]}, group
+        yield from (((style, group), symbol[style], group) for style in ("heads", "dashed") if style in symbol)
         for link in ("source", "target", "owner"):
             if other := groups.get(symbol.get(link)):
                 yield (link, group), other, group | other

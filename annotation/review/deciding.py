@@ -13,7 +13,7 @@ from annotation.campaigns.models import Campaign
 from annotation.review import crowd, findings
 from annotation.review.models import Case, Entry, Evidence
 from recognition.ink.document import Correction, Document
-from recognition.training.attribution import CORNERS, READING, STAGES, STRUCTURE
+from recognition.training.attribution import CLASSIFICATION, CORNERS, READING, SEGMENTATION, SEPARATION
 from sketchweb.accounts.models import User
 from sketchweb.refusals import Refusal
 
@@ -30,7 +30,7 @@ _OUTCOMES = {
 _ASKED = {
     answers.STROKE: {CORNERS},
     answers.TEXT: {READING},
-    answers.SYMBOL: set(STAGES) - {CORNERS, READING, STRUCTURE},
+    answers.SYMBOL: {SEPARATION, SEGMENTATION, CLASSIFICATION},
 }
 """The errors that each kind of campaign can settle."""
 

@@ -8,10 +8,11 @@ from annotation.diagrams import Part, excerpt, parts_of
 from annotation.review import pictures
 from annotation.review.models import Case, Evidence, Finding
 from recognition.domains import DOMAINS
-from recognition.ink.document import TEXT, Document, Primitive, Stroke, Symbol, meant_by, stroke_ids
-from recognition.pipeline import SHAPES
+from recognition.ink.document import TEXT, Correction, Document, Primitive, Stroke, Symbol, meant_by, stroke_ids
+from recognition.pipeline import AUTO, SHAPES
 from recognition.training import attribution
 from recognition.training.attribution import Difference
+from recognition.training.junctions import bears_out, junctions_in, rows_of
 from sketchweb.drawings import unstored
 
 _INK_KEYS = ("id", "x", "y", "t", "pressure")
@@ -41,17 +42,25 @@ def truth_of(corrected: Document) -> Document:
     truth: dict[str, Any] = {"domain": corrected["domain"], "strokes": strokes, "symbols": symbols}
     if "diagrams" in corrected and corrected["domain"] in DOMAINS:
         truth["diagrams"] = [{"domain": each["domain"], "symbols": each["symbols"]} for each in corrected["diagrams"]]
+    if junctions := [said for said in junctions_in(corrected) if bears_out(corrected, corrected, said)]:
+        truth["corrections"] = junctions
     if corrected.get("placed"):
         truth["placed"] = corrected["placed"]
     return cast(Document, truth)
 
 
 def training_documents(corrected: Document) -> Iterator[Document]:
-    """One for each diagram, in the corpus's format. Of the notes, each checked word or stroke is one."""
+    """One for each diagram, in the corpus's format. Of the notes, each checked word or stroke is one.
+
+    The whole page is one more, if there is something to learn from its split.
+    """
     truth = truth_of(corrected)
+    if page := _whole_page(truth, corrected):
+        yield page
     for part in parts_of(truth):
         if not part.is_notes:
-            yield excerpt(truth, part)
+            junctions = _junctions_of(truth, part)
+            yield cast(Document, excerpt(truth, part) | ({"corrections": junctions} if junctions else {}))
             continue
         for note in part.symbols:
             if note["kind"] == TEXT and note.get("text"):
@@ -59,6 +68,30 @@ def training_documents(corrected: Document) -> Iterator[Document]:
             else:
                 cornered = (row for row in note["strokes"] if "corners" in truth["strokes"][row])
                 yield from (excerpt(truth, Part(SHAPES, [], [row])) for row in cornered)
+
+
+def _whole_page(truth: Document, corrected: Document) -> Document | None:
+    """Without the ink of a note pen or highlighter, which the splitter is not asked about."""
+    if "diagrams" not in truth or "placed" in truth:
+        return None
+    pens = [stroke.get("pen", {}).get("kind", "pen") for stroke in corrected["strokes"]]
+    symbols = [symbol for symbol in truth["symbols"] if {pens[row] for row in symbol["strokes"]} == {"pen"}]
+    kinds = [cast(Symbol, {key: symbol[key] for key in ("id", "kind", "strokes")}) for symbol in symbols]
+    page = excerpt(truth, Part(AUTO, kinds, sorted(row for symbol in symbols for row in symbol["strokes"])))
+    page["strokes"] = [{"x": stroke["x"], "y": stroke["y"]} for stroke in page["strokes"]]
+    page["diagrams"] = truth["diagrams"]
+    said = any(each["type"] in ("diagram", "note") for each in corrected.get("corrections", []))
+    return page if symbols and (said or len(parts_of(page)) > 1) else None
+
+
+def _junctions_of(truth: Document, part: Part) -> list[Correction]:
+    """Those within the part, naming strokes as its excerpt does."""
+    names = {row: str(number) for number, row in enumerate(part.rows)}
+    return [
+        {**said, "strokes": [names[row] for row in rows]}
+        for said in junctions_in(truth)
+        if names.keys() >= set(rows := rows_of(truth, said))
+    ]
 
 
 def corners_set(corrected: Document) -> dict[str, dict[str, Any]]:
@@ -95,7 +128,9 @@ def _labelled(symbol: Symbol) -> dict[str, Any]:
 def differences(evidence: Evidence, corrected: Document) -> list[Difference]:
     """In drawing order. Each diagram is judged as its own notation is."""
     truth, recognised = truth_of(corrected), evidence.whole(evidence.recognised)
-    found = attribution.differences({"strokes": truth["strokes"]}, recognised)
+    found = attribution.differences({"strokes": truth["strokes"], "corrections": junctions_in(truth)}, recognised)
+    if "diagrams" in truth and "diagrams" in recognised:
+        found += attribution.differences(truth, recognised)
     bare: list[Stroke] = [{"x": stroke["x"], "y": stroke["y"]} for stroke in truth["strokes"]]
     for part in parts_of(truth):
         found += attribution.differences({"domain": part.domain, "strokes": bare, "symbols": part.symbols}, recognised)

@@ -1,4 +1,4 @@
-"""Blaming each error of a result on a stage: the four of SKETRACK's Table 10, reading, and corners.
+"""Blaming each error of a result on a stage: the four of SKETRACK's Table 10, reading, corners, and two more.
 
 It needs no torch, so a web process can use it.
 """
@@ -12,14 +12,16 @@ from recognition.domains import DOMAINS
 from recognition.ink.document import TEXT, Document, Stroke, Symbol
 from recognition.training import metrics
 from recognition.training.ctpd.scores import wholly_right
+from recognition.training.junctions import bears_out, junctions_in, rows_of
 
 SEPARATION, SEGMENTATION, CLASSIFICATION, STRUCTURE = metrics.STAGES
 READING, CORNERS = "reading", "corners"
-STAGES = (*metrics.STAGES, READING, CORNERS)
-SYMBOLS, LABELS, STROKES = MEASURES = ("symbols", "labels", "corners")
+SPLITTING, TRACING = "diagram or note", "tracing"
+STAGES = (*metrics.STAGES, READING, CORNERS, SPLITTING, TRACING)
+SYMBOLS, LABELS, STROKES, PAGES, JUNCTIONS = MEASURES = ("symbols", "labels", "corners", "diagrams", "junctions")
 """What a model is judged on. Each is the work of its own network."""
-STROKE = "stroke"
-"""Stands for the kind in an error of corners, which is about no symbol."""
+STROKE, EXTENT, JUNCTION = NO_SYMBOLS = ("stroke", "extent", "junction")
+"""They stand for the kind in errors of corners, of splitting and of tracing."""
 _TITLES = {kind: notation.title_of(kind) for notation in DOMAINS.values() for kind in notation.kinds}
 
 
@@ -38,8 +40,12 @@ def differences(truth: Document, result: Document) -> list[Difference]:
     """In drawing order, at most one a symbol: the earliest stage that went wrong gets the blame.
 
     Both are of the same ink. What the truth leaves out, such as a label's text or a stroke's corners, is not compared.
+    A truth with `diagrams` is a whole page, of which only the split is compared.
     """
+    if "diagrams" in truth:
+        return sorted(_of_split(truth, result), key=lambda difference: difference.strokes)
     found = [*_of_symbols(truth, result), *_of_corners(truth["strokes"], result["strokes"])]
+    found += _of_junctions(truth, result)
     return sorted(found, key=lambda difference: difference.strokes)
 
 
@@ -51,14 +57,16 @@ def kinds_checked(truth: Document) -> Counter[str]:
 
 def measures_checked(truth: Document) -> dict[str, int]:
     """How many differences there could be, by measure. The truth of a lone label says nothing about symbols."""
+    if "diagrams" in truth:
+        return {PAGES: len(truth["diagrams"]) + bool(_notes(truth))}
     kinds = kinds_checked(truth)
     symbols = kinds.total() - kinds[STROKE] if truth["domain"] in DOMAINS else 0
     labels = sum(bool(symbol.get("text")) for symbol in _inked(truth))
-    return {SYMBOLS: symbols, LABELS: labels, STROKES: kinds[STROKE]}
+    return {SYMBOLS: symbols, LABELS: labels, STROKES: kinds[STROKE], JUNCTIONS: len(junctions_in(truth))}
 
 
 def measure_of(error: Difference) -> str:
-    return {READING: LABELS, CORNERS: STROKES}.get(error.stage, SYMBOLS)
+    return {READING: LABELS, CORNERS: STROKES, SPLITTING: PAGES, TRACING: JUNCTIONS}.get(error.stage, SYMBOLS)
 
 
 def title(kind: str) -> str:
@@ -86,7 +94,7 @@ def _of_symbols(truth: Document, result: Document) -> Iterator[Difference]:
         found = error.found if error else holder[symbol["strokes"][0]]
         if error:
             stage = error.stage
-        elif _attached_in_vain(truth, symbol, found):
+        elif _attached_in_vain(truth, symbol, found) or _wrong_style(symbol, found):
             stage = STRUCTURE
         elif _misread(symbol, found):
             stage = READING
@@ -98,6 +106,15 @@ def _of_symbols(truth: Document, result: Document) -> Iterator[Difference]:
 def _attached_in_vain(truth: Document, symbol: Any, found: Symbol) -> bool:
     """A corpus may not record every end and owner, but a corrected result does: there, one left out is loose."""
     return bool(symbol.get("corrected")) and any(end in found and end not in symbol for end in _links(truth))
+
+
+def _wrong_style(symbol: Symbol, found: Symbol) -> bool:
+    """An arrow whose ends are known has one head and no dashes, unless the truth says otherwise."""
+    return not {"source", "target", "heads", "dashed"}.isdisjoint(symbol) and _style(symbol) != _style(found)
+
+
+def _style(arrow: Symbol) -> str:
+    return ("no head", "one head", "two heads")[arrow.get("heads", 1)] + " and dashes" * arrow.get("dashed", False)
 
 
 def _links(truth: Document) -> tuple[str, ...]:
@@ -117,6 +134,8 @@ def _say(stage: str, symbol: Symbol, found: Symbol) -> str:
     text = symbol["kind"] == TEXT
     if stage == READING:
         return f"“{symbol['text']}” was read as “{found.get('text', '')}”."
+    if stage == STRUCTURE and _wrong_style(symbol, found):
+        return f"{kind} has {_style(symbol)}, and was found with {_style(found)}."
     if stage == STRUCTURE:
         return "The label was given to the wrong symbol." if text else f"{kind} had the wrong ends."
     if stage == CLASSIFICATION or (kind != taken and set(symbol["strokes"]) == set(found["strokes"])):
@@ -125,6 +144,38 @@ def _say(stage: str, symbol: Symbol, found: Symbol) -> str:
         return f"{kind} was mixed up with {'drawn ink' if text else 'text'}."
     how = "split" if set(found["strokes"]) <= set(symbol["strokes"]) else "grouped with other ink"
     return f"{kind} was {how}" + ("." if kind == taken else f", as {taken}.")
+
+
+def _extents(page: Document) -> dict[tuple[int, ...], str]:
+    """The notation of each diagram that has ink, by its strokes."""
+    rows = {symbol["id"]: symbol["strokes"] for symbol in page["symbols"]}
+    extents = ({row for name in each["symbols"] for row in rows.get(name, [])} for each in page["diagrams"])
+    return {tuple(sorted(own)): each["domain"] for own, each in zip(extents, page["diagrams"], strict=True) if own}
+
+
+def _notes(page: Document) -> set[int]:
+    return set(range(len(page["strokes"]))).difference(*_extents(page))
+
+
+def _of_split(truth: Document, result: Document) -> Iterator[Difference]:
+    """One for each wrong diagram, and one if any other diagram was made of notes."""
+    found, notes = _extents(result), _notes(truth)
+    for strokes, domain in _extents(truth).items():
+        if (taken := found.get(strokes)) is None:
+            whole = any(set(strokes) < set(other) for other in found)
+            how = "was grouped with other ink" if whole else "was split, or some of it was taken for notes"
+            yield Difference(SPLITTING, strokes, EXTENT, EXTENT, f"The {domain} {how}.")
+        elif taken != domain:
+            yield Difference(SPLITTING, strokes, EXTENT, EXTENT, f"{title(domain)} was taken for {title(taken)}.")
+    if phantoms := sorted(row for strokes in found if notes.issuperset(strokes) for row in strokes):
+        yield Difference(SPLITTING, tuple(phantoms), EXTENT, EXTENT, "Notes were taken for a diagram.")
+
+
+def _of_junctions(truth: Document, result: Document) -> Iterator[Difference]:
+    for said in junctions_in(truth):
+        if not bears_out(result, truth, said):
+            sentence = "A junction was missed." if said["joined"] else "Ink that is apart was joined."
+            yield Difference(TRACING, tuple(sorted(set(rows_of(truth, said)))), JUNCTION, JUNCTION, sentence)
 
 
 def _of_corners(truth: list[Stroke], result: list[Stroke]) -> Iterator[Difference]:

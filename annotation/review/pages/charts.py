@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from annotation.review.access import needs
 from annotation.review.models import REVIEW, Case, Finding
 from annotation.review.pages.filters import ANY_STATUS, Filters
-from recognition.training.attribution import STAGES, STROKE, title
+from recognition.training.attribution import NO_SYMBOLS, STAGES, title
 
 HEATS = 4
 """Shades of a cell in a confusion matrix."""
@@ -49,7 +49,7 @@ def stage_shares(found: QuerySet[Finding]) -> list[dict[str, Any]]:
 def confusion_matrices(found: QuerySet[Finding]) -> list[dict[str, Any]]:
     """One a domain. A row is a true kind, and a column the kind that most of a symbol's strokes were given."""
     cells: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    grouped = found.exclude(kind=STROKE).values_list("domain", "kind", "found").annotate(Sum("count"))
+    grouped = found.exclude(kind__in=NO_SYMBOLS).values_list("domain", "kind", "found").annotate(Sum("count"))
     for domain, kind, taken, count in grouped:
         cells[domain][kind, taken] = count
     return [{"domain": domain, **_matrix(cells[domain])} for domain in sorted(cells)]

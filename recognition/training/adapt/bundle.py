@@ -11,7 +11,7 @@ from recognition.ctpd.detector import weights_file
 from recognition.domains import DOMAINS
 from recognition.ink.document import Document, InkError, Symbol
 from recognition.ink.networks import save_network
-from recognition.model import Model, bundle_files, load_model
+from recognition.model import BOARD_FILE, Model, bundle_files, load_model
 from recognition.sketrack.recogniser import ENCODER_FILE, msvm_file
 from recognition.text.network import NETWORK_FILE
 from recognition.training.adapt.compare import errors_in
@@ -24,6 +24,7 @@ from recognition.training.attribution import (
     CLASSIFICATION,
     CORNERS,
     LABELS,
+    PAGES,
     READING,
     STROKES,
     SYMBOLS,
@@ -31,6 +32,7 @@ from recognition.training.attribution import (
     measure_of,
     measures_checked,
 )
+from recognition.training.board.tuning import SPLITTER, adapt_splitter
 from recognition.training.compose import synthetic
 from recognition.training.metrics import STAGES as SYMBOL_STAGES
 from recognition.training.sketrack.augment import restyle
@@ -114,6 +116,12 @@ def adapt(
         network = model.reader.network
         adapt_reader(network, labels, *plan("Handwriting", READER))
         save_network(network, out / NETWORK_FILE, **network.config)
+    pages = [each for each in lessons if "diagrams" in each.truth]
+    if PAGES in judged and (wrong := [each.truth for each in pages if each.errors]):
+        # At least half of what it sees are pages that it split wrongly.
+        truths = [each.truth for each in pages] + wrong * (len(pages) // len(wrong) - 1)
+        adapt_splitter(model.surveyor.network, truths, *plan("Diagrams and notes", SPLITTER))
+        model.surveyor.network.save(out / BOARD_FILE)
     if not trained:
         if unjudged := {measure_of(error) for lesson in lessons for error in lesson.errors} - judged:
             raise NothingToLearn(
@@ -128,7 +136,9 @@ def _about(lessons: Sequence[Lesson], *stages: str) -> list[Lesson]:
 
 
 def _is_diagram(truth: Document, model: Model) -> bool:
-    return truth["domain"] in model.recogniser.encoder.domains and bool(truth.get("symbols"))
+    return (
+        truth["domain"] in model.recogniser.encoder.domains and bool(truth.get("symbols")) and "diagrams" not in truth
+    )
 
 
 def _in_its_terms(lesson: Lesson, model: Model) -> Lesson:

@@ -8,7 +8,7 @@ from recognition.ink.document import Document, Stroke
 from recognition.model import Model
 from recognition.pipeline import recognize
 from recognition.training.adapt.reference import reference_set
-from recognition.training.attribution import CORNERS, Difference, differences, measure_of, measures_checked
+from recognition.training.attribution import NO_SYMBOLS, Difference, differences, measure_of, measures_checked
 
 TRAINING, HELD_OUT, REFERENCE = "training", "held-out", "reference"
 SLACK_POINTS = 0.5
@@ -21,7 +21,7 @@ CHANGES_KEPT = 6
 
 @dataclass(frozen=True)
 class Row:
-    """The errors of both models among the `total` symbols, labels or strokes of one domain in one set."""
+    """The errors of both models among the `total` items of one measure and one domain in one set."""
 
     set: str
     domain: str
@@ -133,5 +133,9 @@ def _points(errors: int, total: int) -> float:
 
 def _without(errors: list[Difference], others: list[Difference]) -> list[Difference]:
     """Those about a symbol or stroke that the others are not about."""
-    known = {(error.strokes, error.stage == CORNERS) for error in others}
-    return [error for error in errors if (error.strokes, error.stage == CORNERS) not in known]
+
+    def subject(error: Difference) -> tuple[tuple[int, ...], str]:
+        return error.strokes, error.kind if error.kind in NO_SYMBOLS else ""
+
+    known = set(map(subject, others))
+    return [error for error in errors if subject(error) not in known]

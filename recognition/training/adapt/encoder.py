@@ -64,6 +64,7 @@ def _drift(new: Logits, old: Logits, graph: Graph, domain: Tensor, absent: Tenso
     return (
         drift(next(kinds), next(kinds), ~absent[domain])
         + drift(next(links), next(links), graph.real[..., None])
+        + 0.2 * drift(new.style, old.style)
         + 0.2 * (drift(new.tail, old.tail) + drift(new.split, old.split) + drift(new.domain, old.domain))
     )
 

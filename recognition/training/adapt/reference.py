@@ -1,12 +1,18 @@
 """The fixed reference set: generated ink that stands for everybody who has reported nothing."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from recognition.domains import DOMAINS
-from recognition.ink.document import Document
-from recognition.pipeline import SHAPES
+from recognition.ink.document import OTHER, Document
+from recognition.ink.geometry import stroke_of
+from recognition.ink.plane import to_points
+from recognition.pipeline import AUTO, SHAPES
+from recognition.training.board.pages import compose_page
+from recognition.training.board.pieces import NONE, Piece
+from recognition.training.board.stock import make_stock
 from recognition.training.compose import synthetic
 from recognition.training.ctpd.examples import simulated_stroke
 from recognition.training.ctpd.hand import Hand
@@ -15,6 +21,10 @@ SEED = 2**40
 """Training takes small seeds, so it never draws these."""
 DRAWINGS, STROKES = 24, 400
 """Of each domain, half by pen and half by mouse; and single strokes."""
+PAGES, PIECES = 12, 3
+"""Whole pages, and the diagrams or blocks of notes on each."""
+LETTER = 20
+"""The height of a capital on those pages."""
 
 
 @cache
@@ -24,5 +34,22 @@ def reference_set() -> list[Document]:
         for domain in DOMAINS
         for number in range(DRAWINGS)
     ]
-    hand = Hand(SEED)
+    hand, rng = Hand(SEED), np.random.default_rng(SEED)
+    stock = make_stock(2 * PAGES, rng)
+    documents += [_page(compose_page(stock, rng, PIECES)) for _ in range(PAGES)]
     return documents + [{"domain": SHAPES, "strokes": [simulated_stroke(hand)]} for _ in range(STROKES)]
+
+
+def _page(piece: Piece) -> Document:
+    """Only its split is known, so each diagram is given as one symbol."""
+    piece = piece.rows(~piece.placed)
+    extents = {str(number): np.flatnonzero(piece.diagram == number) for number in set(piece.diagram) - {NONE}}
+    diagrams: list[Any] = [
+        {"domain": [*DOMAINS][piece.notation[rows[0]]], "symbols": [name]} for name, rows in extents.items()
+    ]
+    return {
+        "domain": AUTO,
+        "strokes": [stroke_of(LETTER * to_points(line)) for line in piece.samples],
+        "symbols": [{"id": name, "kind": OTHER, "strokes": rows.tolist()} for name, rows in extents.items()],
+        "diagrams": diagrams,
+    }

@@ -50,12 +50,13 @@ def make_example(document: Document, kinds: list[str]) -> Example:
         kind[rows] = kinds.index(s["kind"])
         # People do not agree on where one wire ends, so each stroke of wire stands alone.
         symbol[rows] = len(symbols) + np.array(rows) if s["kind"] == WIRE else place
+        if not {"source", "target", "heads", "dashed"}.isdisjoint(s):
+            heads[rows], dashed[rows] = s.get("heads", 1), s.get("dashed", False)
         if "source" in s or "target" in s:
             source[rows], target[rows] = (
                 number.get(s.get("source", ""), NOTHING),
                 number.get(s.get("target", ""), NOTHING),
             )
-            heads[rows], dashed[rows] = s.get("heads", 1), s.get("dashed", False)
             ends: list[list[int]] = [
                 symbols[n[rows[0]]]["strokes"] if n[rows[0]] >= 0 else [] for n in (source, target)
             ]
