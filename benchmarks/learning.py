@@ -1,78 +1,56 @@
-"""The learning loop on real ink: one writer's corrections, and what they do for that writer and to everybody else."""
+"""The learning loop on real ink: several writers' corrections, and what they do for them and to everybody else."""
 
 import os
 import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from statistics import mean
 from unittest import mock
 
-from annotation.review.holding_out import Learnt, Sample, split
 from recognition.ink.document import Document
 from recognition.model import Model, load_model
 from recognition.training import corpus
 from recognition.training.adapt.bundle import adapt
-from recognition.training.adapt.compare import REFERENCE, compare, errors_in, summed
-from recognition.training.attribution import SYMBOLS
-from recognition.training.metrics import Tally, count
+from recognition.training.adapt.compare import errors_in
+from recognition.training.attribution import LABELS, SYMBOLS, measure_of, measures_checked
 
-SETS = (
-    "circuits/homework",
-    "circuits/gate-study",
-    "circuits/gate-sheets",
-    "circuits/single-gates",
-    "flowcharts/fca",
-    "automata/fa",
-)
-"""All that have true symbols."""
-RECALL = "symbol_recall"
-
-Counts = Counter[str]
-"""Of true symbols, wires aside: the "symbols", and the "errors" among them."""
+TAUGHT = {"flowcharts/fca": 4, "circuits/homework": 3}
+"""How many writers of each set are taught: the first by name, of those who have enough drawings."""
+LEAST_DRAWINGS = 10
+OTHERS = (*TAUGHT, "circuits/gate-study", "automata/fa")
+MEASURES = (SYMBOLS, LABELS)
 
 
 def run(effort: float = 1.0, seed: int = 0, set_aside: bool = False) -> None:
-    """Accept every second drawing of the circuit writer with the most errors, and train. The weights are thrown away.
+    """Teach half the drawings of seven writers in one run, and count errors elsewhere. The weights are thrown away.
 
     --set-aside takes the set-aside training writers in place of the test files: use it to choose settings.
     """
-    sets = {name: documents for name in SETS if (documents := _load(name, set_aside))}
+    sets = {name: _load(name, set_aside) for name in OTHERS}
+    taught: list[Document] = []
+    own: dict[str, list[Document]] = {}
+    for name, count in TAUGHT.items():
+        sizes = Counter(document["writer"] for document in sets[name])
+        for writer in sorted(writer for writer, size in sizes.items() if size >= LEAST_DRAWINGS)[:count]:
+            first, own[writer] = _halves([document for document in sets[name] if document["writer"] == writer])
+            taught += first
+    others = {name: [each for each in documents if each["writer"] not in own] for name, documents in sets.items()}
+    others["flowcharts/fca"] = _halves(others["flowcharts/fca"])[1]
+
     active = load_model(device="cpu")
-    before = {id(document): _counts(document, active) for documents in sets.values() for document in documents}
-    circuits = [document for documents in sets.values() for document in documents if document["domain"] == "circuit"]
-    errors = Counter[str]()
-    for document in circuits:
-        errors[document["writer"]] += before[id(document)]["errors"]
-    [(writer, most)] = errors.most_common(1)
-    own = [document for document in circuits if document["writer"] == writer]
-    cases, unseen = own[::2], own[1::2]
-    samples = [Sample(writer, [str(place)], frozenset(), frozenset([SYMBOLS])) for place in range(len(cases))]
-    taught, held_out = ([cases[place] for place in side] for side in split(samples, Learnt()))
-    print(f"Model {active.version}. Writer {writer} has {most} errors in {len(own)} real drawings.", flush=True)
-
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, SKETCHWEB_CORPUS=f"{folder}/none"):
-        clock, processor = time.monotonic(), time.process_time()
-        parts = adapt(taught, None, Path(folder), effort=effort, judged_on=held_out, seed=seed)
+        started = time.process_time()
+        parts = adapt(taught, None, Path(folder), effort=effort, seed=seed)
         candidate = load_model(Path(folder), "cpu")
-        # The other half is the test, so the decision to promote does not get to see it.
-        comparison = compare(active, candidate, taught, held_out)
-        seconds = f"{time.process_time() - processor:.0f} s of one core, {time.monotonic() - clock:.0f} s by the clock"
-    reference = summed(comparison.rows, REFERENCE)
-    print(f"Training ({', '.join(parts).lower()}) and comparing, with no corpus: {seconds}.")
-    print(f"Reference set (synthetic): {reference.active} errors to {reference.candidate} in {reference.total}.")
-    print(" ".join(comparison.objections) or "The candidate may be promoted.")
-
-    rows = {"the writer, learnt": taught, "the writer, held out": held_out, "the writer, other half": unseen}
-    rows |= {name: [d for d in documents if d["writer"] != writer] for name, documents in sets.items()}
-    print(f"\n{'Real ink':<24}{'drawings':>9}{'symbols':>9}{'errors':>12}{RECALL:>18}{'change':>8}")
-    for name, documents in rows.items():
-        old = sum((before[id(document)] for document in documents), Counts())
-        new = sum((_counts(document, candidate) for document in documents), Counts())
-        was, now = (100 * (1 - each["errors"] / max(each["symbols"], 1)) for each in (old, new))
-        figures = (
-            f"{old['symbols']:>9}{old['errors']:>5} to{new['errors']:>4}{was:>9.2f} to{now:>6.2f}{now - was:>+8.2f}"
-        )
-        print(f"{name:<24}{len(documents):>9}{figures}", flush=True)
+    print(f"Model {active.version} learnt {len(taught)} real drawings ({', '.join(parts).lower()}), with no corpus,")
+    print(f"in {time.process_time() - started:.0f} s of one core.", flush=True)
+    for title, groups in (("Their other drawings", own), ("Other writers", others)):
+        print(f"\n{title:<22}{'drawings':>9}" + "".join(f"{'errors in ' + measure:>24}" for measure in MEASURES))
+        rows = [_row(name, documents, active, candidate) for name, documents in groups.items() if documents]
+        was, now = (sum(column) for column in zip(*rows, strict=True))
+        change = mean(100 * (new / old - 1) for old, new in rows if old)
+        print(f"All errors: {was} to {now} ({100 * (now / was - 1):+.0f}%). The mean change of a row is {change:+.0f}%.")
 
 
 def _load(name: str, set_aside: bool) -> list[Document]:
@@ -81,7 +59,19 @@ def _load(name: str, set_aside: bool) -> list[Document]:
     return [] if name == "automata/fa" else list(filter(corpus.set_aside, corpus.load(f"{name}-train")))
 
 
-def _counts(truth: Document, model: Model) -> Counts:
-    tally = Tally()
-    count(truth, errors_in(truth, model)[0], tally)
-    return Counts(symbols=tally.total[RECALL], errors=tally.total[RECALL] - tally.right[RECALL])
+def _halves(documents: list[Document]) -> tuple[list[Document], list[Document]]:
+    """To teach, and to test. Drawings copied from one pattern have one text, so a pattern is on one side for all."""
+    odd = [int(document.get("pattern", place + 1)) % 2 for place, document in enumerate(documents)]
+    first, second = ([each for each, own in zip(documents, odd, strict=True) if own == side] for side in (1, 0))
+    return first, second
+
+
+def _row(name: str, documents: list[Document], *models: Model) -> tuple[int, int]:
+    """Prints it, and gives all the errors of each of two models."""
+    old, new = (
+        Counter(measure_of(error) for truth in documents for error in errors_in(truth, model)[1]) for model in models
+    )
+    totals = sum((Counter(measures_checked(truth)) for truth in documents), Counter[str]())
+    cells = (f"{old[measure]} to {new[measure]} of {totals[measure]}" for measure in MEASURES)
+    print(f"{name:<22}{len(documents):>9}" + "".join(f"{cell:>24}" for cell in cells), flush=True)
+    return old.total(), new.total()

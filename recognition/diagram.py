@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from recognition.domains.amending import amended
 from recognition.domains.base import Notation
+from recognition.domains.circuit.trace.link_network import tracing_with
 from recognition.domains.understanding import Understood, candidates, understand
 from recognition.ink.corrections import Corrections, setting
 from recognition.ink.document import OTHER, Correction, Document, stroke_ids
@@ -51,7 +52,8 @@ def find_diagram(
     meanings = candidates(notation, sketch)
     words = setting(sketch, "vocabulary")
     sketch["symbols"] = read_labels(sketch["symbols"], lines, notation, meanings, model.reader, model.cache, words)
-    return understand(notation, sketch)
+    with tracing_with(model.links):
+        return understand(notation, sketch)
 
 
 def of_use(correction: Correction, notation: Notation) -> bool:

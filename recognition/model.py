@@ -13,6 +13,7 @@ from recognition.ink.document import InkError
 if TYPE_CHECKING:
     from recognition.board.survey import Surveyor
     from recognition.ctpd.detector import Detector
+    from recognition.domains.circuit.trace.link_network import Weights
     from recognition.sketrack.recogniser import Recogniser
     from recognition.text.reader import Reader
 
@@ -40,6 +41,7 @@ class Model:
     recogniser: "Recogniser"
     reader: "Reader"
     surveyor: "Surveyor"
+    links: "Weights"
     cache: Cache = field(default_factory=lambda: Cache(CACHE_ENTRIES))
     diagrams: Cache = field(default_factory=lambda: Cache(DIAGRAM_STROKES))
 
@@ -96,6 +98,7 @@ def load_model(
 
     from recognition.board.survey import Surveyor
     from recognition.ctpd.detector import Detector
+    from recognition.domains.circuit.trace.link_network import LINKS_FILE, load_links
     from recognition.sketrack.recogniser import Recogniser
     from recognition.text.reader import Reader
 
@@ -108,9 +111,11 @@ def load_model(
     try:
         stages = Detector.load(folder, device, networks), Recogniser.load(folder, device), Reader.load(folder, device)
         surveyor = Surveyor.load(board_file(folder))
+        # As with the splitter, a model that was promoted without these uses the shipped ones.
+        links = load_links((folder if (folder / LINKS_FILE).exists() else SHIPPED) / LINKS_FILE)
     except (OSError, EOFError, SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise DamagedModelError(f"The model in {folder} cannot be loaded: {error}") from error
-    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages, surveyor)
+    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages, surveyor, links)
 
 
 @cache

@@ -22,6 +22,7 @@ SYMBOLS, LABELS, STROKES, PAGES, JUNCTIONS = MEASURES = ("symbols", "labels", "c
 """What a model is judged on. Each is the work of its own network."""
 STROKE, EXTENT, JUNCTION = NO_SYMBOLS = ("stroke", "extent", "junction")
 """They stand for the kind in errors of corners, of splitting and of tracing."""
+_ARROWS = {kind for notation in DOMAINS.values() for kind in notation.arrows}
 _TITLES = {kind: notation.title_of(kind) for notation in DOMAINS.values() for kind in notation.kinds}
 
 
@@ -110,7 +111,8 @@ def _attached_in_vain(truth: Document, symbol: Any, found: Symbol) -> bool:
 
 def _wrong_style(symbol: Symbol, found: Symbol) -> bool:
     """An arrow whose ends are known has one head and no dashes, unless the truth says otherwise."""
-    return not {"source", "target", "heads", "dashed"}.isdisjoint(symbol) and _style(symbol) != _style(found)
+    known = symbol["kind"] in _ARROWS and not {"source", "target", "heads", "dashed"}.isdisjoint(symbol)
+    return known and _style(symbol) != _style(found)
 
 
 def _style(arrow: Symbol) -> str:

@@ -4,10 +4,13 @@ import numpy as np
 
 from annotation.review import datasets
 from annotation.review.claims import Claims, contradictions
+from annotation.review.findings import training_documents
+from recognition import recognize
 from recognition.model import load_model, shipped_model
 from recognition.training.adapt import bundle, compare, reference
 from recognition.training.adapt.compare import errors_in
 from recognition.training.attribution import MEASURES, measures_checked
+from recognition.training.compose import synthetic
 from tests.clients import box, new_id
 from tests.review.conftest import decide, report, sketch
 from tests.review.test_adapting import changed_files, stroke
@@ -55,6 +58,24 @@ def test_a_sketch_that_is_called_a_note_is_learnt_by_the_splitter_alone(tmp_path
     assert "more errors on the held-out cases" in judged.objections[0]
 
 
+def test_a_crossing_that_is_said_to_be_joined_is_learnt_by_the_link_network_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("recognition.training.adapt.links.REPLAY_DRAWINGS", 2)
+    ink = synthetic.drawing("circuit", np.random.default_rng(1))["strokes"]
+    top = 100 + 1j * (max(max(each["y"]) for each in ink) + 30)
+    ink += [line(top + 60j, top + 200 + 60j), line(top + 100, top + 100 + 120j)]
+    names = [str(len(ink) - 2), str(len(ink) - 1)]
+    said = [{"id": name, "type": "symbol", "strokes": [name], "kind": "wire"} for name in names]
+    said.append({"id": "j", "type": "junction", "strokes": names, "positions": [0.5, 0.5], "joined": True})
+    said.append({"id": "d", "type": "diagram", "strokes": [*map(str, range(len(ink)))], "domain": "circuit"})
+    *_, truth = training_documents(recognize({"domain": "circuit", "strokes": ink, "corrections": said}))
+    assert measures_checked(truth)["junctions"] == 1
+    assert "A junction was missed." in sentences(truth, shipped_model())
+    junctions_only = {"domain": "shapes", "strokes": truth["strokes"], "corrections": truth["corrections"]}
+    assert bundle.adapt([truth], None, tmp_path, effort=0.3, judged_on=[junctions_only]) == ["Junctions"]
+    assert changed_files(tmp_path) == ["links.safetensors"]
+    assert "A junction was missed." not in sentences(truth, load_model(tmp_path))
+
+
 def test_a_page_whose_split_was_corrected_is_frozen_whole(ann, tom):
     case = report(ann, sketch(ann, {"id": new_id(), "type": "note", "strokes": ["b"]}))
     assert case.findings.filter(stage="diagram or note").exists()
@@ -73,6 +94,6 @@ def test_two_splits_or_two_styles_of_one_ink_contradict_each_other():
 
 def test_the_reference_set_has_every_measure(monkeypatch):
     for name in ("DRAWINGS", "STROKES", "PAGES"):
-        monkeypatch.setattr(reference, name, 1)
+        monkeypatch.setattr(reference, name, 2)
     checked = [measures_checked(document) for document in reference.reference_set.__wrapped__()]
-    assert {measure for each in checked for measure in each if each[measure]} == set(MEASURES) - {"junctions"}
+    assert {measure for each in checked for measure in each if each[measure]} == set(MEASURES)

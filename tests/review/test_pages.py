@@ -55,7 +55,8 @@ def test_each_diagram_is_a_training_document_and_notes_are_none(page, tom):
     draft = {"domain": config["asked"], "corrections": config["result"]["corrections"]}
     assert draft["domain"] == "auto"
     ok(decide(tom, page, "accept", draft=draft))
-    documents = datasets.documents_of(datasets.freeze([], tom.user), "training")
+    whole, *documents = datasets.documents_of(datasets.freeze([], tom.user), "training")
+    assert [each["domain"] for each in whole["diagrams"]] == ["flowchart", "automaton"]
     assert summary(documents) == [("flowchart", [("connection", [0])]), ("automaton", [("final_state", [0])])]
     assert [each["strokes"][0]["x"][0] for each in documents] == [0, 3000]
     assert {(each.domain, each.kind) for each in page.findings.all()} >= {

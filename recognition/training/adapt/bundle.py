@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import save_file
 
 from recognition.ctpd.detector import weights_file
 from recognition.domains import DOMAINS
+from recognition.domains.circuit.trace.link_network import LINKS_FILE
 from recognition.ink.document import Document, InkError, Symbol
 from recognition.ink.networks import save_network
 from recognition.model import BOARD_FILE, Model, bundle_files, load_model
@@ -17,17 +19,20 @@ from recognition.text.network import NETWORK_FILE
 from recognition.training.adapt.compare import errors_in
 from recognition.training.adapt.detector import adapt_detector, wrong_strokes
 from recognition.training.adapt.encoder import Lesson, adapt_encoder
+from recognition.training.adapt.links import adapt_links, examples_of, settled
 from recognition.training.adapt.msvm import extend
 from recognition.training.adapt.reader import adapt_reader, misread_lines
 from recognition.training.adapt.tuning import Recipe, Report
 from recognition.training.attribution import (
     CLASSIFICATION,
     CORNERS,
+    JUNCTIONS,
     LABELS,
     PAGES,
     READING,
     STROKES,
     SYMBOLS,
+    TRACING,
     Difference,
     measure_of,
     measures_checked,
@@ -42,6 +47,7 @@ ENCODER = Recipe(steps=480, rate=2e-4, hold=5.0)
 """For a set-aside writer, a hold of 5 mended as many errors as one of 1, and moved others' ink a third less."""
 READER = Recipe(steps=300, rate=1e-4, hold=1.0)
 DETECTOR = Recipe(steps=400, rate=3e-4, hold=1.0)
+LINKS = Recipe(steps=300, rate=1e-3, hold=3.0)
 MSVM_CASES, MSVM_GENERATED = 60, 24
 """The most drawings of a domain that its MSVM is extended on."""
 
@@ -122,6 +128,10 @@ def adapt(
         truths = [each.truth for each in pages] + wrong * (len(pages) // len(wrong) - 1)
         adapt_splitter(model.surveyor.network, truths, *plan("Diagrams and notes", SPLITTER))
         model.surveyor.network.save(out / BOARD_FILE)
+    if JUNCTIONS in judged and any(each.errors for each in _about(lessons, TRACING)):
+        choices = examples_of([truth for truth in cases if measures_checked(truth).get(JUNCTIONS)])
+        if settled(choices).any():
+            save_file(adapt_links(model.links, choices, *plan("Junctions", LINKS)), out / LINKS_FILE)
     if not trained:
         if unjudged := {measure_of(error) for lesson in lessons for error in lesson.errors} - judged:
             raise NothingToLearn(

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from recognition.domains import DOMAINS
-from recognition.ink.document import OTHER, Document
+from recognition.domains.circuit.trace.choices import symbols_of
+from recognition.domains.circuit.trace.junctions import junction
+from recognition.domains.circuit.trace.reading import read
+from recognition.ink.document import OTHER, Correction, Document
 from recognition.ink.geometry import stroke_of
 from recognition.ink.plane import to_points
 from recognition.pipeline import AUTO, SHAPES
@@ -16,6 +19,7 @@ from recognition.training.board.stock import make_stock
 from recognition.training.compose import synthetic
 from recognition.training.ctpd.examples import simulated_stroke
 from recognition.training.ctpd.hand import Hand
+from recognition.training.junctions import bears_out
 
 SEED = 2**40
 """Training takes small seeds, so it never draws these."""
@@ -34,10 +38,26 @@ def reference_set() -> list[Document]:
         for domain in DOMAINS
         for number in range(DRAWINGS)
     ]
+    for circuit in (document for document in documents if document["domain"] == "circuit"):
+        circuit["corrections"] = _junctions(circuit)
     hand, rng = Hand(SEED), np.random.default_rng(SEED)
     stock = make_stock(2 * PAGES, rng)
     documents += [_page(compose_page(stock, rng, PIECES)) for _ in range(PAGES)]
     return documents + [{"domain": SHAPES, "strokes": [simulated_stroke(hand)]} for _ in range(STROKES)]
+
+
+def _junctions(truth: Document) -> list[Correction]:
+    """Where its wires meet or cross, as the shipped weights trace them when they are given the true symbols."""
+    traced = read(truth)
+    layout, found = traced.layout, []
+    result: Any = {**truth, "circuit": traced.circuit}
+    for link in dict.fromkeys(link for link in (*traced.way.links, *layout.crossings.links) if link.to == "wire"):
+        first, second = (layout.symbols[name] for name in symbols_of(layout, link))
+        if first is not second:
+            sides = [(first, link.origin * layout.frame.unit), (second, link.place * layout.frame.unit)]
+            said = junction(truth, sides, True)
+            found.append(said if bears_out(result, truth, said) else junction(truth, sides, False))
+    return found
 
 
 def _page(piece: Piece) -> Document:

@@ -1,4 +1,4 @@
-"""The one training loop of all three networks, and its settings."""
+"""The one training loop of all the networks, and its settings."""
 
 import copy
 from collections.abc import Callable

@@ -24,7 +24,7 @@ def examples(known: list[sources.Known], rng: Generator) -> Examples:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path, help="the shipped one is recognition/domains/circuit/trace/links.safetensors")
+    parser.add_argument("out", type=Path, help="the shipped one is recognition/weights/links.safetensors")
     parser.add_argument("--composed", type=int, default=400, help="circuits, besides the real ones")
     parser.add_argument("--steps", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=0)

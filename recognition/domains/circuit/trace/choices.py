@@ -49,7 +49,7 @@ def choices(layout: Layout) -> list[Choice]:
     found += [*_beside(layout, owned), *_backs(layout)]
     fixed = [*layout.fixed, *owned.values(), *_placed_ports(layout)]
     if layout.junctions:
-        found, more = _obeying(layout, found)
+        found, more = obeying(layout, found)
         fixed += more
     return [Choice([link], [0.0]) for link in fixed] + found
 
@@ -177,7 +177,7 @@ def _backs(layout: Layout) -> list[Choice]:
     return found
 
 
-def _obeying(layout: Layout, found: list[Choice]) -> tuple[list[Choice], list[Link]]:
+def obeying(layout: Layout, found: list[Choice]) -> tuple[list[Choice], list[Link]]:
     """The choices without the links that the user ruled out, and the links that they asked for where none was."""
     by_pair: dict[frozenset[str], list[tuple[float, int, Link]]] = {}
     for index, choice in enumerate(found):

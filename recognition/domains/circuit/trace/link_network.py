@@ -4,6 +4,9 @@ Each link is described on its own, and then judged beside the best of its rivals
 which keeps the probabilities modest on ink unlike any that they saw.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,8 +19,12 @@ from recognition.domains.circuit.trace.candidates import MEASURES, SORTS, Offers
 from recognition.domains.circuit.trace.links import Choice, Link
 from recognition.ink.boxes import Indices
 
-WEIGHTS = Path(__file__).with_name("links.safetensors")
+LINKS_FILE = "links.safetensors"
+WEIGHTS = Path(__file__).resolve().parents[3] / "weights" / LINKS_FILE
 Array = NDArray[np.float32]
+Weights = dict[str, Array]
+
+_in_use: ContextVar[Weights | None] = ContextVar("link weights", default=None)
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,23 @@ def tabulated(offered: list[Offers], crossings: Offers) -> Table:
     return Table([links[row] for row in order.tolist()], sorts[order], measures[order], starts)
 
 
+def load_links(path: Path) -> Weights:
+    return {name: value.astype(np.float32) for name, value in load_file(path).items()}
+
+
 @cache
-def shipped() -> dict[str, Array]:
-    return {name: value.astype(np.float32) for name, value in load_file(WEIGHTS).items()}
+def shipped() -> Weights:
+    return load_links(WEIGHTS)
+
+
+@contextmanager
+def tracing_with(weights: Weights) -> Iterator[None]:
+    """A notation is not given the model, so its weights come this way. Elsewhere the shipped ones are used."""
+    token = _in_use.set(weights)
+    try:
+        yield
+    finally:
+        _in_use.reset(token)
 
 
 def costs(table: Table, weights: dict[str, Array]) -> Array:
@@ -66,5 +87,5 @@ def costs(table: Table, weights: dict[str, Array]) -> Array:
 def choices_of(table: Table) -> list[Choice]:
     if not table.links:
         return []
-    nats, stops = costs(table, shipped()).tolist(), [*table.starts[1:].tolist(), len(table.links)]
+    nats, stops = costs(table, _in_use.get() or shipped()).tolist(), [*table.starts[1:].tolist(), len(table.links)]
     return [Choice(table.links[a:b], nats[a:b]) for a, b in zip(table.starts.tolist(), stops, strict=True)]
