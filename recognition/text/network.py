@@ -138,6 +138,13 @@ class TextNetwork(nn.Module):
 
     def forward(self, paths: Tensor, owners: Tensor) -> Tensor:
         """Log probabilities (rows * frames, classes) for the arrays of a `Packed`."""
+        return self.classified(self.states(paths, owners))
+
+    def classified(self, states: Tensor) -> Tensor:
+        return self.head[1](states).float().log_softmax(-1)
+
+    def states(self, paths: Tensor, owners: Tensor) -> Tensor:
+        """The last layer, (rows * frames, width)."""
         windows = functional.pad(_features(paths, owners), (0, 0, STRIDE, STRIDE)).unfold(1, 3 * STRIDE, STRIDE)
         frames = self.stem(windows.flatten(2))
         line, x = owners[:, ::STRIDE], paths[:, ::STRIDE, 0]
@@ -147,7 +154,7 @@ class TextNetwork(nn.Module):
         frames = frames.float()
         for block in self.blocks:
             frames = frames + self.dropout(block(frames, bias if isinstance(block, Attention) else present))
-        return self.head(frames).float().log_softmax(-1).flatten(0, 1)
+        return self.head[0](frames).flatten(0, 1)
 
 
 def load_network(path: Path, dropout: float = 0.0) -> TextNetwork:

@@ -23,6 +23,7 @@ from recognition.text.layout import split_lines
 from recognition.text.line import Line
 from recognition.text.network import GAP, NETWORK_FILE, STRIDE, TextNetwork, frames_of, load_network, pack
 from recognition.text.priors import PRIORS
+from recognition.text.taught import TAUGHT_FILE, Taught
 from recognition.text.trace import Trace, trace
 from recognition.text.words import WORDS_FILE, Words, read_levels
 
@@ -47,13 +48,15 @@ class _Ink:
 
 
 class Reader:
-    def __init__(self, network: TextNetwork, words: Words, device: str = "cpu") -> None:
+    def __init__(self, network: TextNetwork, words: Words, device: str = "cpu", taught: Taught | None = None) -> None:
+        self.taught = taught
         self.network, self.words, self.device = network.to(device).eval(), words, device
         self._language = lru_cache(maxsize=64)(lambda role, grammars: Language(PRIORS[role], words, grammars))
 
     @classmethod
     def load(cls, folder: Path, device: str = "cpu") -> "Reader":
-        return cls(load_network(folder / NETWORK_FILE), Words(read_levels(folder / WORDS_FILE)), device)
+        taught = Taught.load(folder / TAUGHT_FILE, device) if (folder / TAUGHT_FILE).exists() else None
+        return cls(load_network(folder / NETWORK_FILE), Words(read_levels(folder / WORDS_FILE)), device, taught)
 
     def read(
         self, labels: list[list[Points]], roles: list[Role], cache: Cache, context: Context = NO_CONTEXT
@@ -126,7 +129,9 @@ class Reader:
         rows = -(-total // WINDOW)
         packed = pack(paths, max(*lengths, total if rows == 1 else total // rows + 6))
         arrays = (torch.from_numpy(array).to(self.device) for array in (packed.paths, packed.owners))
-        frames = self.network(*arrays).cpu().numpy()
+        states = self.network.states(*arrays)
+        heard = self.network.classified(states)
+        frames = (self.taught.blended(heard, states) if self.taught else heard).cpu().numpy()
         return [frames[start : start + length] for start, length in zip(packed.starts, lengths, strict=True)]
 
 

@@ -14,6 +14,7 @@ from recognition.domains import DOMAINS
 from recognition.ink.document import Document, InkError
 from recognition.model import BOARD_FILE, SHIPPED, board_file, bundle_files
 from recognition.sketrack.recogniser import ENCODER_FILE
+from recognition.text.taught import TAUGHT_FILE
 from recognition.training import corpus
 from recognition.training.board.stock import STOCK, corpus_stock
 from recognition.training.board.train import train_board
@@ -95,6 +96,8 @@ def _text(job: Job, bar: tqdm) -> None:
     documents = job.documents or _from_corpus(*text.CORPUS)
     if not any(symbol.get("text") for document in documents for symbol in document.get("symbols", [])):
         raise InkError('No symbol in the data has a "text".')
+    # Taught letters are states of the old network, and mean nothing to the new one.
+    (job.out / TAUGHT_FILE).unlink(missing_ok=True)
     text.train(
         documents,
         job.out,

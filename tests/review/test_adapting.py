@@ -12,11 +12,13 @@ from recognition.training.adapt.compare import errors_in
 from recognition.training.adapt.encoder import Lesson
 from recognition.training.adapt.msvm import extend
 from recognition.training.attribution import Difference
+from recognition.training.compose import synthetic
 from recognition.training.sketrack.fit_msvm import Candidates
 
 
 def changed_files(folder):
-    return [path.name for path in bundle_files(folder) if path.read_bytes() != (SHIPPED / path.name).read_bytes()]
+    shipped = {path.name: path.read_bytes() for path in bundle_files()}
+    return [path.name for path in bundle_files(folder) if path.read_bytes() != shipped.get(path.name)]
 
 
 def stroke(points):
@@ -32,8 +34,19 @@ def test_a_misread_sign_is_learnt_by_the_reader_alone(tmp_path):
         "symbols": [{"id": "s", "kind": "text", "strokes": [0], "text": "k"}],
     }
     assert bundle.adapt([truth], None, tmp_path, effort=0.15) == ["Handwriting"]
-    assert changed_files(tmp_path) == ["text.safetensors"]
+    assert changed_files(tmp_path) == ["text-taught.safetensors"]
     assert errors_in(truth, load_model(tmp_path))[1] == []
+
+
+def test_taught_letters_leave_other_writing_as_it_was(tmp_path):
+    turns = np.linspace(0, 6 * np.pi, 90)
+    label = {"id": "s", "kind": "text", "strokes": [0], "text": "k"}
+    bundle.adapt(
+        [{"domain": "text", "strokes": [stroke(turns * np.exp(1j * turns))], "symbols": [label]}], None, tmp_path
+    )
+    other = synthetic.drawing("flowchart", np.random.default_rng(0))
+    before, after = (errors_in(other, model)[0]["symbols"] for model in (shipped_model(), load_model(tmp_path)))
+    assert [each.get("text") for each in after] == [each.get("text") for each in before] != []
 
 
 def test_a_false_corner_is_unlearnt_by_the_detector_alone_and_repeatably(tmp_path):

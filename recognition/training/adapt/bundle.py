@@ -15,13 +15,13 @@ from recognition.ink.document import Document, InkError, Symbol
 from recognition.ink.networks import save_network
 from recognition.model import BOARD_FILE, Model, bundle_files, load_model
 from recognition.sketrack.recogniser import ENCODER_FILE, msvm_file
-from recognition.text.network import NETWORK_FILE
+from recognition.text.taught import TAUGHT_FILE
 from recognition.training.adapt.compare import errors_in
 from recognition.training.adapt.detector import adapt_detector, wrong_strokes
 from recognition.training.adapt.encoder import Lesson, adapt_encoder
 from recognition.training.adapt.links import adapt_links, examples_of, settled
 from recognition.training.adapt.msvm import extend
-from recognition.training.adapt.reader import adapt_reader, misread_lines
+from recognition.training.adapt.reader import misread_lines, taught_by
 from recognition.training.adapt.tuning import Recipe, Report
 from recognition.training.attribution import (
     CLASSIFICATION,
@@ -45,7 +45,6 @@ from recognition.training.sketrack.fit_msvm import collect
 
 ENCODER = Recipe(steps=480, rate=2e-4, hold=5.0)
 """For a set-aside writer, a hold of 5 mended as many errors as one of 1, and moved others' ink a third less."""
-READER = Recipe(steps=300, rate=1e-4, hold=1.0)
 DETECTOR = Recipe(steps=400, rate=3e-4, hold=1.0)
 LINKS = Recipe(steps=300, rate=1e-3, hold=3.0)
 MSVM_CASES, MSVM_GENERATED = 60, 24
@@ -91,7 +90,8 @@ def adapt(
     judged = {measure for truth in judged_on or cases for measure, count in measures_checked(truth).items() if count}
     lessons = []
     for truth in cases:
-        lessons.append(Lesson(truth, errors_in(truth, model)[1]))
+        result, errors = errors_in(truth, model)
+        lessons.append(Lesson(_spelt_as_read(truth, result, errors), errors))
         progress(Step("Finding the errors", len(lessons) / len(cases)))
     out.mkdir(parents=True, exist_ok=True)
     for path in bundle_files(start):
@@ -119,9 +119,10 @@ def adapt(
     if trained:
         _extend_msvms(model, diagrams, out, seed, progress)
     if LABELS in judged and misread_lines(labels := _about(lessons, READING)):
-        network = model.reader.network
-        adapt_reader(network, labels, *plan("Handwriting", READER))
-        save_network(network, out / NETWORK_FILE, **network.config)
+        trained.append("Handwriting")
+        taught_by(model.reader.network, labels, lambda share: progress(Step("Handwriting", share))).save(
+            out / TAUGHT_FILE
+        )
     pages = [each for each in lessons if "diagrams" in each.truth]
     if PAGES in judged and (wrong := [each.truth for each in pages if each.errors]):
         # At least half of what it sees are pages that it split wrongly.
@@ -139,6 +140,19 @@ def adapt(
             )
         raise NothingToLearn("The model already gets right all that it could learn from these cases.")
     return trained
+
+
+def _spelt_as_read(truth: Document, result: Document, errors: list[Difference]) -> Document:
+    """A label that counts as right may differ in case, if nobody typed it. Then the reader's case is the likelier."""
+    wrong = {error.strokes for error in errors}
+    read = {tuple(each["strokes"]): each["text"] for each in result["symbols"] if "text" in each}
+    symbols: list[Symbol] = [
+        {**each, "text": read[strokes]}
+        if each.get("text") and (strokes := tuple(each["strokes"])) and strokes in read and strokes not in wrong
+        else each
+        for each in truth.get("symbols", [])
+    ]
+    return {**truth, "symbols": symbols}
 
 
 def _about(lessons: Sequence[Lesson], *stages: str) -> list[Lesson]:

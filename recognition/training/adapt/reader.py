@@ -1,33 +1,25 @@
-"""Adapting the handwriting network."""
+"""Teaching the reader. Its network stays as it is, and the cases' letters are kept beside it."""
 
-import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from recognition.domains import DOMAINS
 from recognition.ink.document import TEXT, Document
 from recognition.ink.geometry import Points, points_of
 from recognition.text.alphabet import CLASSES, spelt_out
 from recognition.text.layout import split_lines
-from recognition.text.network import Packed, TextNetwork, frames_of, pack
-from recognition.text.trace import Trace, trace
+from recognition.text.network import TextNetwork, frames_of, pack
+from recognition.text.taught import ALIKE, SILENCE, Taught
+from recognition.text.trace import trace
 from recognition.training.adapt.encoder import Lesson
-from recognition.training.adapt.tuning import Losses, Recipe, Report, drift, frozen, tune
-from recognition.training.compose import synthetic
-from recognition.training.text.augment import vary, warp
 from recognition.training.text.batches import ROW_FRAMES
 
 Line = tuple[str, list[Points]]
 
-CASE_LINES, REPLAY_LINES = 6, 10
-"""In a step. Half of the cases' lines are ones that were misread."""
-REPLAY_DRAWINGS = 60
-LEAST_LOG = -9.0
-"""How much less likely than this a character is does not matter."""
+MOST_LETTERS = 4_000
+"""Frames with a letter that are kept, and as many with none, since each costs time in every reading."""
 
 
 def lines_of(document: Document, only: set[tuple[int, ...]] | None = None) -> list[Line]:
@@ -35,53 +27,49 @@ def lines_of(document: Document, only: set[tuple[int, ...]] | None = None) -> li
     found: list[Line] = []
     for label in document.get("symbols", []):
         if label["kind"] == TEXT and label["strokes"] and (only is None or tuple(label["strokes"]) in only):
-            texts = [spelt_out(text.strip()) for text in label.get("text", "").split("\n")]
-            strokes = [points_of(document["strokes"][index]) for index in sorted(label["strokes"])]
-            lines = [strokes] if len(texts) == 1 else split_lines(strokes)
+            texts = [spelt_out(text).replace(" ", "") for text in label.get("text", "").split("\n")]
+            lines = split_lines([points_of(document["strokes"][index]) for index in sorted(label["strokes"])])
             if len(lines) == len(texts):
                 found += [line for line in zip(texts, lines, strict=True) if _can_learn(*line)]
     return found
 
 
 def _can_learn(text: str, strokes: list[Points]) -> bool:
-    return bool(text) and set(text) <= set(CLASSES) and len(text) <= frames_of(trace(strokes)) <= 2 * ROW_FRAMES
+    # A doubled letter takes a frame more.
+    needed = len(text) + sum(map(str.__eq__, text, text[1:]))
+    return bool(text) and set(text) <= set(CLASSES) and needed <= frames_of(trace(strokes)) <= 2 * ROW_FRAMES
 
 
 def misread_lines(lessons: Sequence[Lesson]) -> list[Line]:
     return [line for each in lessons for line in lines_of(each.truth, {error.strokes for error in each.errors})]
 
 
-def adapt_reader(network: TextNetwork, lessons: Sequence[Lesson], recipe: Recipe, report: Report) -> None:
-    """Train in place. There must be a misread line."""
-    teacher, rng, drawn = frozen(network), random.Random(recipe.seed), np.random.default_rng(recipe.seed)
-    device = next(network.parameters()).device
-    misread, every = misread_lines(lessons), [line for lesson in lessons for line in lines_of(lesson.truth)]
-    domains = rng.choices(list(DOMAINS), k=REPLAY_DRAWINGS)
-    generated = [line for domain in domains for line in lines_of(synthetic.drawing(domain, drawn))]
-
-    def inputs(paths: list[Trace]) -> tuple[Packed, Tensor, Tensor]:
-        packed = pack(paths, max(ROW_FRAMES // 2, *map(frames_of, paths)))
-        owners = torch.from_numpy(packed.owners).to(device)
-        return packed, warp(torch.from_numpy(packed.paths).to(device), owners, len(paths), most=0.7), owners
-
-    def losses() -> Losses:
-        lines = rng.choices(misread, k=CASE_LINES // 2) + rng.choices(every, k=CASE_LINES // 2)
-        packed, paths, owners = inputs([trace(vary(strokes, rng, 1.0)) for _, strokes in lines])
-        taught = _ctc(network(paths, owners), packed, [text for text, _ in lines])
-        _, paths, owners = inputs(
-            [trace(vary(strokes, rng, 1.0)) for _, strokes in rng.choices(generated, k=REPLAY_LINES)]
-        )
-        new, old = network(paths, owners), teacher(paths, owners)
-        inked = owners.reshape(len(old), -1)[:, :1] > 0
-        return taught, drift(new, old, inked & (torch.maximum(new, old) > LEAST_LOG))
-
-    tune(network, losses, recipe, report)
+def taught_by(network: TextNetwork, lessons: Sequence[Lesson], progress: Callable[[float], None]) -> Taught:
+    """There must be a line. Those that were read rightly count too: they outvote a slip of the pen."""
+    lines, found = [line for each in reversed(lessons) for line in lines_of(each.truth)], []
+    for line in lines:
+        found.append(_aligned(network, *line))
+        progress(len(found) / len(lines))
+    states, classes, heard = (torch.cat(column) for column in zip(*found, strict=True))
+    # If there are too many, those that the network has right go first, and of those the oldest.
+    order = (classes == heard).int().argsort(stable=True)
+    letters, silent = order[classes[order] > 0][:MOST_LETTERS], order[classes[order] == 0]
+    # A frame with no letter is needed only where one was heard in it, or where a kept letter would be.
+    near = torch.cat([(some @ states[letters].T).amax(dim=1) for some in states[silent].split(MOST_LETTERS)])
+    kept = torch.cat([letters, silent[(heard[silent] > 0) | (near > ALIKE)][:MOST_LETTERS]])
+    return Taught(states[kept], classes[kept])
 
 
-def _ctc(frames: Tensor, packed: Packed, texts: list[str]) -> Tensor:
-    """The loss a character."""
-    lines = [frames[start : start + length] for start, length in zip(packed.starts, packed.lengths, strict=True)]
-    targets = torch.tensor([CLASSES[character] for text in texts for character in text], device=frames.device)
-    counts = torch.tensor(packed.lengths), torch.tensor([len(text) for text in texts])
-    padded = torch.nn.utils.rnn.pad_sequence(lines)
-    return functional.ctc_loss(padded, targets, *counts, reduction="sum", zero_infinity=True) / len(targets)
+def _aligned(network: TextNetwork, text: str, strokes: list[Points]) -> tuple[Tensor, Tensor, Tensor]:
+    """For each frame: the network's state, its likeliest class given the text, and its likeliest without."""
+    path, device = trace(strokes), next(network.parameters()).device
+    packed = pack([path], frames_of(path))
+    with torch.no_grad():
+        states = network.states(*(torch.from_numpy(array).to(device) for array in (packed.paths, packed.owners)))
+        frames = network.classified(states).double().cpu()
+    frames[:, 0], frames[:, SILENCE[1]] = frames[:, SILENCE].logsumexp(dim=1), -1e4
+    targets = torch.tensor([CLASSES[character] for character in text])
+    loss = functional.ctc_loss(frames.requires_grad_(), targets, (len(frames),), (len(text),), reduction="sum")  # type: ignore[arg-type]
+    # CTC's gradient is each class's probability, less its probability given the text.
+    given = frames.exp() - torch.autograd.grad(loss, frames)[0]
+    return functional.normalize(states).cpu(), given.argmax(dim=1), frames.argmax(dim=1)
