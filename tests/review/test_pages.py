@@ -33,11 +33,11 @@ def page(ann):
     names = [stroke["id"] for stroke in hatching]
     corrections = [
         said("note", "n"),
+        said("symbol", *names, kind="other"),
         said("diagram", "a", *names, domain="flowchart", apart=["b"]),
         said("diagram", "b", domain="automaton", apart=["a"]),
         called("connection", "a"),
         called("final_state", "b"),
-        said("symbol", *names, kind="other"),
     ]
     ink = add(box(0, 3000, "n"), box(0, 0, "a"), box(3000, 0, "b"), *hatching)
     return report(ann, drawing_of(ann, ink, *corrections))
