@@ -1,7 +1,7 @@
 """Letters that reviewers have confirmed, kept as neighbours in the network's last layer.
 
-They change a reading only where the ink is much like one of them. Training the network on a few hands instead
-made it misread other people's.
+They change a reading only where the ink is much like one of them. A network that is trained on a few hands
+misreads more of other people's.
 """
 
 from dataclasses import dataclass

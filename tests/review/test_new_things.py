@@ -11,6 +11,7 @@ from recognition.training.adapt import bundle, compare, reference
 from recognition.training.adapt.compare import errors_in
 from recognition.training.attribution import MEASURES, measures_checked
 from recognition.training.compose import synthetic
+from recognition.training.junctions import bears_out
 from tests.clients import box, new_id
 from tests.review.conftest import decide, report, sketch
 from tests.review.test_adapting import changed_files, stroke
@@ -73,7 +74,10 @@ def test_a_crossing_that_is_said_to_be_joined_is_learnt_by_the_link_network_alon
     junctions_only = {"domain": "shapes", "strokes": truth["strokes"], "corrections": truth["corrections"]}
     assert bundle.adapt([truth], None, tmp_path, effort=0.3, judged_on=[junctions_only]) == ["Junctions"]
     assert changed_files(tmp_path) == ["links.safetensors"]
-    assert "A junction was missed." not in sentences(truth, load_model(tmp_path))
+    # The wires are given, so that only the link network is judged.
+    given = {"domain": "circuit", "strokes": ink, "corrections": [each for each in said if each["id"] != "j"]}
+    results = [recognize(given, model) for model in (shipped_model(), load_model(tmp_path))]
+    assert [bears_out(result, truth, truth["corrections"][0]) for result in results] == [False, True]
 
 
 def test_a_page_whose_split_was_corrected_is_frozen_whole(ann, tom):
