@@ -50,7 +50,7 @@ def run(effort: float = 1.0, seed: int = 0, set_aside: bool = False) -> None:
         rows = [_row(name, documents, active, candidate) for name, documents in groups.items() if documents]
         was, now = (sum(column) for column in zip(*rows, strict=True))
         change = mean(100 * (new / old - 1) for old, new in rows if old)
-        print(f"All errors: {was} to {now} ({100 * (now / was - 1):+.0f}%). The mean change of a row is {change:+.0f}%.")
+        print(f"All errors: {was} to {now} ({100 * (now / was - 1):+.0f}%). Mean of the rows: {change:+.0f}%.")
 
 
 def _load(name: str, set_aside: bool) -> list[Document]:
