@@ -1,4 +1,4 @@
-"""What a page truly shows, and whether a recognised diagram means the same. docs/figures.md has the format."""
+"""What a page truly shows, and whether a recognised diagram means the same. The corpus's README has the format."""
 
 import unicodedata
 from collections import Counter, defaultdict
