@@ -123,7 +123,7 @@ def test_a_scribble_erases_what_it_covers_and_undo_restores_it_exactly(sheet):
 
 
 def test_the_controls_fit_phones_and_tablets(tablet):
-    tablet.choose_domain("automaton")
+    tablet.choose_domain("flowchart")
     tablet.replay([shapes.box(300, 300)])
     expect(tablet.button("Run")).to_be_visible()
     for width, height in (360, 640), (780, 360), (768, 1024):

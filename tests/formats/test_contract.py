@@ -16,6 +16,7 @@ from recognition.domains.diagrams import as_one_diagram
 from recognition.formats import EXPORTS, export, exports_for, read
 from recognition.ink.document import InkError
 from recognition.ink.geometry import points_of
+from recognition.training.compose import examples
 from recognition.training.compose.synthetic import drawing
 from tests.domains import sketches
 from tests.domains.strategies import HOSTILE, labelled
@@ -34,6 +35,9 @@ def finished(document):
 
 @functools.cache
 def sound(domain):
+    if domain == "flowchart":
+        # A generated chart's labels make no program.
+        return finished(examples.flowchart())
     results = (finished(drawing(domain, np.random.default_rng(seed))) for seed in range(50))
     return next(result for result in results if not result["problems"] and len(result["symbols"]) > 6)
 

@@ -28,7 +28,9 @@ class BoxStamp:
     unit: float
 
     def __post_init__(self) -> None:
-        self.symbol, self.box = self.block["symbol"], Rect(*self.block["box"])
+        self.symbol, drawn = self.block["symbol"], Rect(*self.block["box"])
+        # A dot or a line that the user calls a block still needs room for its type.
+        self.box = drawn if min(drawn.size.real, drawn.size.imag) > 0 else drawn.grown(self.unit / 4)
         self.short = min(self.box.size.real, self.box.size.imag)
         self.radius = min(BUBBLE_RADIUS * self.unit, self.short / 10)
         self.taper = self.component.taper if self.component else 0.0
