@@ -35,7 +35,12 @@ def taps(read: Reader) -> Taps | None:
     while True:
         right, questions = read(corrections_of(*given))
         until_right = (len(given) if until_right is None else until_right) if right else None
+        # A question stays open if its true answer is that the drawing is unfinished.
+        questions = [asked for asked in questions if _true(asked, true)["corrections"]]
         if not questions or len(given) == MOST_TAPS:
             return None if until_right is None else Taps(until_right, len(given))
-        answers = questions[0]["answers"]
-        given.append(next((answer for answer in answers if name_of(answer) in true), answers[0]))
+        given.append(_true(questions[0], true))
+
+
+def _true(asked: Question, changed: set[tuple[str, ...]]) -> Answer:
+    return next((answer for answer in asked["answers"] if name_of(answer) in changed), asked["answers"][0])
