@@ -7,7 +7,7 @@ run: .venv/.installed
 	.venv/bin/python manage.py serve --port $(PORT)
 
 test: .venv/.installed-dev
-	.venv/bin/python -m pytest --numprocesses 2 --dist loadfile
+	.venv/bin/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

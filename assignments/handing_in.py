@@ -32,8 +32,8 @@ def open_work(exercise: Exercise, member: Member, user: User) -> Work:
     work, _ = Work.objects.get_or_create(exercise=exercise, member=member)
     Work.objects.filter(pk=work.pk, drawing__hidden__gt="").update(drawing=None)
     if not Drawing.objects.filter(work=work).update(binned=False):
-        start: Any = exercise.start or {"strokes": []}
-        drawing = library.create(user, exercise.title, {**start, "domain": exercise.domain})
+        start: Any = {"strokes": [], **(exercise.start or {}), "domain": exercise.domain}
+        drawing = library.create(user, exercise.title, start)
         # Another tab may have been quicker.
         if not Work.objects.filter(pk=work.pk, drawing=None).update(drawing=drawing):
             deleting.delete(Drawing.objects.filter(pk=drawing.pk))
@@ -103,7 +103,7 @@ def hand_in(
 
 def freeze(drawing_id: str, revision: int) -> bytes:
     """A line with the model, and the document. With no reading of this very revision, the marker will make one."""
-    result = Result.objects.filter(drawing=drawing_id, revision=revision).first()
+    result = Result.objects.filter(drawing__pk=drawing_id, revision=revision).first()
     document = results.unpack(result) if result else log.fold(drawing_id, revision).document()
     if not document["strokes"] and not document.get("placed"):
         raise Refusal(NOTHING_DRAWN)

@@ -51,7 +51,14 @@ def run(against: str | None = None, drawings: int = 12, domain: str = "auto", ch
                 equal[name] += same
     base = np.mean(times[against or "this checkout"])
     rows: list[tuple[str | float, ...]] = [
-        (name, len(ms), np.mean(ms), *np.quantile(ms, [0.5, 0.95]), f"{np.mean(ms) / base:.2f}", _share(equal[name]))
+        (
+            name,
+            len(ms),
+            float(np.mean(ms)),
+            *np.quantile(ms, [0.5, 0.95]),
+            f"{np.mean(ms) / base:.2f}",
+            _share(equal[name]),
+        )
         for name, ms in times.items()
     ]
     return table((f"{ink} ink", "strokes", "mean ms", "median", "p95", "ratio of means", "equal to scratch"), rows)

@@ -91,7 +91,8 @@ class Convolution(nn.Module):
         normal = self.norm(frames).to(present.dtype) * present
         if not self.training and normal.is_cpu:
             # A CPU's convolution sets itself up anew for each length of line, which takes longer than these sums.
-            padded, mixed = functional.pad(normal, (0, 0, GAP, GAP)), self.mix.get_parameter("bias")
+            padded = functional.pad(normal, (0, 0, GAP, GAP))
+            mixed: torch.Tensor = self.mix.get_parameter("bias")
             for shift, taps in enumerate(self.mix.weight.flatten(1).T.contiguous()):
                 mixed = torch.addcmul(mixed, padded[:, shift : shift + normal.shape[1]], taps)
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from recognition.domains.circuit.netlist import Circuit, circuit_of
-from recognition.ink.document import Correction, Document, stroke_ids
+from recognition.ink.document import Correction, Document, Meant, stroke_ids
 from recognition.ink.plane import length, line_of, nearest, point_along
 
 
@@ -26,7 +26,8 @@ def rows_of(truth: Document, said: Correction) -> list[int]:
 
 def bears_out(result: Document, truth: Document, said: Correction) -> bool:
     """Whether the two places are on one net just if they are said to be joined. Both documents have the same ink."""
-    circuits = [circuit_of(holder) for holder in result.get("diagrams") or [result] if "circuit" in holder]
+    holders: list[Meant] = [*result.get("diagrams", [])] or [result]
+    circuits = [circuit_of(holder) for holder in holders if "circuit" in holder]
     sides = []
     for row, share in zip(rows_of(truth, said), said["positions"], strict=True):
         line = line_of(truth["strokes"][row]).tolist()

@@ -151,7 +151,7 @@ def corpus_stock(count: int, rng: Generator, keep: Callable[[Document], bool], f
     """Real diagrams by the writers that `keep` accepts, with others and notes composed from their ink."""
     maths = Maths(filter(keep, load("handwriting/formulas-train", folder) + load("handwriting/signs-train", folder)))
     stock = make_stock(count, rng, load_pool(folder, keep), maths)
-    real = [
+    real: list[tuple[float, list[Piece]]] = [
         (weight, [*map(diagram_piece, filter(keep, load(f"{name}-train", folder)))]) for name, weight in REAL.items()
     ]
     real.append((SHEETS_WEIGHT, [*map(_gates_apart, filter(keep, load(SHEETS, folder)))]))

@@ -78,8 +78,8 @@ def _messier(line: Line, others: Line, mess: float, rng: Generator) -> list[Line
     for index, part in enumerate(lines):
         part = part[:: pick(rng, [1, -1])]
         if shows(DOUBLED_BACK):
-            back = part[: -int(rng.integers(6, 30)) : -1]
-            part = np.concatenate([part, back + scatter(rng, 0.04) * fractions(max(len(back), 2))[: len(back)]])
+            tail = part[: -int(rng.integers(6, 30)) : -1]
+            part = np.concatenate([part, tail + scatter(rng, 0.04) * fractions(max(len(tail), 2))[: len(tail)]])
         elif shows(HOOKED):
             part = np.append(part, part[-1] + scatter(rng, 0.06))
         lines[index] = part
@@ -117,7 +117,7 @@ def distorted(sketch: Document, circuit: Circuit, mess: float, rng: Generator) -
     for symbol in sketch["symbols"]:
         name, lines = symbol["id"], inks[symbol["id"]]
         if name in wires and longer_side(lines[0]) > SHORTEST:
-            others = np.concatenate([np.zeros(0), *(line for other, line in wires.items() if other != name)])
+            others = np.concatenate([np.zeros(0, complex), *(line for other, line in wires.items() if other != name)])
             for number, part in enumerate(part for line in lines for part in _messier(line, others, mess, rng)):
                 add({**symbol, "id": f"{name}{COPY}{number}"}, [part])
         elif lines:

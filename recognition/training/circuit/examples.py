@@ -145,5 +145,5 @@ def examples_of(sketch: Document, circuit: Circuit, mess: float, rng: Generator)
         true_end = end is not None and end < layout.ends.first_tip and not layout.samples.turning_back[end]
         right[start] = not (true_end and any(table.links[row].gap < TOUCHING for row in joins))
     useful = np.bincount(owners, ~right, len(sizes)) > 0
-    rows = useful[owners]
-    return Examples(table.sorts[rows], table.measures[rows], right[rows], sizes[useful])
+    kept = useful[owners]
+    return Examples(table.sorts[kept], table.measures[kept], right[kept], sizes[useful])

@@ -130,7 +130,7 @@ class Faults:
         if len(self.lone):
             # A signal passes through a lone bubble either way.
             sides = [exact[self.lone[:, side] + base].ravel() for side in (0, 1)]
-            nets = _components(*sides, total)[exact]
+            nets = _components(sides[0], sides[1], total)[exact]
 
         def tally(nodes: Indices, weights: Floats | None = None) -> np.ndarray:
             return np.bincount(nets[nodes].ravel(), weights, total)

@@ -36,7 +36,8 @@ class Junction:
 def _spans(symbol: Symbol) -> list[Span]:
     spans = symbol.get("spans", [])
     split = {span["stroke"] for span in spans}
-    return [*spans, *({"stroke": row, "start": 0, "end": 1} for row in symbol["strokes"] if row not in split)]
+    whole: list[Span] = [{"stroke": row, "start": 0, "end": 1} for row in symbol["strokes"] if row not in split]
+    return spans + whole
 
 
 def junctions_of(sketch: Document, corrections: Corrections, unit: float) -> list[Junction]:

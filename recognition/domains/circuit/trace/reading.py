@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from recognition.domains.circuit.components.catalogue import COMPONENTS
-from recognition.domains.circuit.netlist import Circuit
+from recognition.domains.circuit.netlist import Circuit, Name
 from recognition.domains.circuit.trace import names
 from recognition.domains.circuit.trace.choices import choices
 from recognition.domains.circuit.trace.layout import Layout, measure
@@ -47,18 +47,7 @@ def read(sketch: Document) -> Traced:
         "blocks": wiring.blocks,
         "spoiled": sorted(wiring.spoiled),
         "nets": list(wiring.nets.values()),
-        "names": [
-            {"symbol": tag.label["id"], "text": tag.name or tag.text or "", "at": layout.frame.place(tag.centre)}
-            for tag in layout.tags
-            if tag.label and tag.text is not None
-        ]
-        # A subscript is shown with its letter.
-        + [
-            {"symbol": foot["id"], "text": "", "at": layout.frame.place(tag.high)}
-            for tag in layout.tags
-            if not tag.pin
-            for foot in tag.extra
-        ],
+        "names": _names(layout),
         "absorbed": [part.own_bubble.symbol["id"] for part in layout.parts if part.own_bubble]
         + [name for name, symbol in layout.symbols.items() if OVER in symbol.get("details", {})]
         + sorted(name for block, identity in known if identity.kind in COMPONENTS for name in block.used),
@@ -67,3 +56,19 @@ def read(sketch: Document) -> Traced:
         "unit": layout.frame.unit,
     }
     return Traced(layout, way, wiring, circuit)
+
+
+def _names(layout: Layout) -> list[Name]:
+    shown: list[Name] = [
+        {"symbol": tag.label["id"], "text": tag.name or tag.text or "", "at": layout.frame.place(tag.centre)}
+        for tag in layout.tags
+        if tag.label and tag.text is not None
+    ]
+    # A subscript is shown with its letter.
+    feet: list[Name] = [
+        {"symbol": foot["id"], "text": "", "at": layout.frame.place(tag.high)}
+        for tag in layout.tags
+        if not tag.pin
+        for foot in tag.extra
+    ]
+    return shown + feet

@@ -81,11 +81,11 @@ class Search:
                 seen.add(audit.marks[row + 1])
                 changes = [(self.way[self.owner[new]], new) for new in dict.fromkeys(moves[row].tolist())]
                 by_ink = sum(self.costs[new] - self.costs[old] for old, new in changes)
-                links = [(self.links[old], self.links[new]) for old, new in changes]
+                swaps = [(self.links[old], self.links[new]) for old, new in changes]
                 if dearer[row] < MARGIN:
-                    runners_up.append(RunnerUp(links, float(dearer[row])))
+                    runners_up.append(RunnerUp(swaps, float(dearer[row])))
                 if by_ink < 0 and len(changes) == 1:
-                    overruled.append(RunnerUp(links, float(by_ink)))
+                    overruled.append(RunnerUp(swaps, float(by_ink)))
         void = self.faults.claimed(self.way[None])[0, self.tag_of]
         taken = self.way[~void][np.argsort(self.costs[self.way[~void]], kind="stable")]
         links = [self.links[row] for row in taken.tolist() if self.links[row].to != "nothing"]

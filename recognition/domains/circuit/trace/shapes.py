@@ -114,7 +114,13 @@ def _split_bubbles(symbol: Symbol, gate: Part, layout: Layout) -> list[Symbol]:
     symbol["strokes"] = [row for row in symbol["strokes"] if row not in rows]
     symbol["box"] = bounds([points_of(strokes[row]) for row in symbol["strokes"]])
     return [
-        {"id": f"b{ids[row]}", "kind": BUBBLE, "strokes": [row], "box": bounds([points_of(strokes[row])])}
-        | {"confidence": AT_A_TERMINAL, "alternatives": []}
+        {
+            "id": f"b{ids[row]}",
+            "kind": BUBBLE,
+            "strokes": [row],
+            "box": bounds([points_of(strokes[row])]),
+            "confidence": AT_A_TERMINAL,
+            "alternatives": [],
+        }
         for row in rows
     ]

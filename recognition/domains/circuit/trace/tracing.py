@@ -116,8 +116,8 @@ class Tracing:
     def _enter(self, link: Link) -> int:
         """Wires into one bubble, one inverter or one pin of a placed gate are one input. Returns the first's node."""
         part, contacts = self.layout.parts[link.target], self.contacts[link.target]
-        bound = link.end is not None and link.node < len(self.layout.pieces)
-        bound = bound and self.layout.pieces[link.node].bound[(link.end or 0) % 2]
+        pieces = self.layout.pieces
+        bound = pieces[link.node].bound[link.end % 2] if link.end is not None and link.node < len(pieces) else None
         for contact in contacts:
             if bound and bound.pin and contact.place == link.place:
                 return contact.node

@@ -130,7 +130,8 @@ def wirework(sketch: Document, inked: Inked, cuts: Cuts, unit: float) -> Wirewor
     busy = np.zeros(len(ends))
     busy[free] = FAR
     for link in (link for group in offers[1:] for link in group.links):
-        busy[link.end] = min(busy[link.end], link.gap)
+        if link.end is not None:
+            busy[link.end] = min(float(busy[link.end]), link.gap)
     return Wirework(
         flow,
         parts,
