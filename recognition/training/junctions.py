@@ -26,8 +26,8 @@ def rows_of(truth: Document, said: Correction) -> list[int]:
 
 def bears_out(result: Document, truth: Document, said: Correction) -> bool:
     """Whether the two places are on one net just if they are said to be joined. Both documents have the same ink."""
-    holders: list[Meant] = [*result.get("diagrams", [])] or [result]
-    circuits = [circuit_of(holder) for holder in holders if "circuit" in holder]
+    meant: list[Meant] = [*result.get("diagrams", [])] or [result]
+    circuits = [circuit_of(holder) for holder in meant if "circuit" in holder]
     sides = []
     for row, share in zip(rows_of(truth, said), said["positions"], strict=True):
         line = line_of(truth["strokes"][row]).tolist()
