@@ -31,4 +31,4 @@ def test_a_handwritten_sum_runs_on_five(sheet):
     expect(panel.locator(".console")).to_contain_text("15")
     expect(panel).to_contain_text("Finished")
     panel.get_by_role("button", name="Step back").click()
-    expect(panel).to_contain_text("Next: print sum")
+    expect(panel).to_contain_text("Next: end")

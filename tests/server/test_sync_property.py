@@ -55,15 +55,17 @@ class Person:
 
 def fold(log):
     """What the protocol says that a log means, written without the server's code."""
-    places, hidden = {}, set()
+    moved, drawn_at, hidden = {}, {}, set()
     for entry in log:
+        sent = entry["strokes"] if entry["op"] == "add" else entry.get("revealed", {}).get("strokes", [])
+        drawn_at |= {stroke["id"]: stroke["x"][0] for stroke in sent}
         if entry["op"] == "add":
-            places |= {stroke["id"]: stroke["x"][0] for stroke in entry["strokes"]}
+            moved |= dict.fromkeys([*(stroke["id"] for stroke in sent), *entry.get("withheld", [])], 0)
             continue
-        for name in set(entry["strokes"]) & places.keys():
-            places[name] += entry.get("dx", 0)
+        for name in set(entry["strokes"]) & moved.keys():
+            moved[name] += entry.get("dx", 0)
             {"erase": hidden.add, "restore": hidden.discard, "move": len}[entry["op"]](name)
-    return [(name, x) for name, x in places.items() if name not in hidden]
+    return [(name, drawn_at[name] + dx) for name, dx in moved.items() if name not in hidden]
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +112,9 @@ def test_everyone_converges(visitors, script):
     log = people[0].log
     assert [entry["rev"] for entry in log] == list(range(1, total + 1))
     for person in people:
-        assert (person.log, person.unacked) == (log, {})
+        # Only the owner is sent all that is erased, so the logs agree in their edits and in what those come to.
+        assert [(entry["rev"], entry["id"]) for entry in person.log] == [(entry["rev"], entry["id"]) for entry in log]
+        assert (fold(person.log), person.unacked) == (fold(log), {})
         own = [change["id"] for change in person.made]
         assert [entry["id"] for entry in log if entry["id"] in own] == own
     ink = json.loads(owner.request("GET", f"/api/drawings/{owner.drawing}/export/json").content)["strokes"]
