@@ -1,4 +1,4 @@
-"""A flowchart that runs to the limit of a million steps."""
+"""A flowchart that runs to the limit of steps."""
 
 import time
 
