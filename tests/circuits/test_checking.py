@@ -182,3 +182,8 @@ def test_a_circuit_agrees_with_its_own_state_diagram_and_no_other_does(result, t
     automaton, _ = state_machine(result["circuit"])
     assert (automaton["type"], len(automaton["states"])) == (type_, states)
     assert compared(result, automaton)["equal"] and not compared(detector("or"), automaton)["equal"]
+
+
+@pytest.mark.parametrize(("formula", "expected"), [("S' = (A xor B)'", "right"), ("S' = A xor B", "wrong")])
+def test_a_prime_on_a_specification_s_output_is_honoured(formula, expected):
+    assert marked(built(*HALF_ADDER), formula=formula)["verdict"] == expected

@@ -19,7 +19,18 @@ from recognition.ink.document import Diagram, InkError
 
 def against_table(circuit: Circuit, table: Table) -> Rivals:
     sound = [port["name"] for port in circuit["outputs"] if not port["held"] and not port["feedback"]]
-    return TableRivals(table_of(circuit, sound), table)
+    return TableRivals(table_of(circuit, sound), _primes_honoured(table, sound))
+
+
+def _primes_honoured(table: Table, outputs: list[str]) -> Table:
+    """A column for Y' is the inverse of one for Y, where the circuit has only Y."""
+    own, asked = ({name.casefold() for name in names} for names in (outputs, table.outputs))
+    columns = {}
+    for name, (ones, cared) in table.outputs.items():
+        plain = name.removesuffix("'")
+        inverse = name.casefold() not in own and plain.casefold() in own - asked
+        columns[plain if inverse else name] = (~ones & cared if inverse else ones, cared)
+    return Table(table.inputs, columns)
 
 
 def against_diagram(circuit: Circuit, other: Diagram) -> Rivals:
