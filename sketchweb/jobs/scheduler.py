@@ -41,12 +41,12 @@ class Cancelled(limits.Stopped):
 
 
 def take_turn(_: str) -> None:
-    # Loading a new model is no part of a task's time.
-    runtime.current_model()
     started = time.monotonic()
     while task := _claim_next():
         # Another worker may be free for the next.
         _prompt_if_needed()
+        # After the claim, as the task may be newer than a promotion. Loading a model is no part of its time.
+        runtime.current_model()
         _carry_out(task)
         if time.monotonic() - started > SLICE_SECONDS:
             _prompt_if_needed()

@@ -4,13 +4,14 @@ import shutil
 
 import pytest
 import torch
+from django.db.models.functions import Now
 
 import recognition
 from recognition.model import bundle_files
 from sketchweb import devices
 from sketchweb.drawings import library
-from sketchweb.jobs import bundles, runtime
-from sketchweb.jobs.models import Activation, BundleFile
+from sketchweb.jobs import bundles, dispatch, runtime, scheduler, tasks
+from sketchweb.jobs.models import Activation, BundleFile, Task
 from sketchweb.refusals import Refusal
 from tests.clients import Visitor, add, box
 
@@ -40,6 +41,25 @@ def test_rollbacks_undo_promotions_one_by_one(stored):
     assert bundles.active_version() == bundles.shipped_version()
     with pytest.raises(Refusal, match="nothing to roll back"):
         bundles.roll_back()
+
+
+served_by = []
+
+
+def roll_back_and_ask_again():
+    served_by.append(runtime.loaded_model().version)
+    if bundles.active_version() != bundles.shipped_version():
+        bundles.roll_back()
+        Task.objects.create(
+            function=dispatch.name_of(roll_back_and_ask_again), arguments="[]", not_before=Now(), seconds=9
+        )
+
+
+def test_a_task_that_follows_a_rollback_in_the_same_turn_gets_the_restored_model(stored, monkeypatch):
+    monkeypatch.setattr(scheduler, "SLICE_SECONDS", 60)
+    version = bundles.promote(stored("new")).bundle_id
+    tasks.enqueue(roll_back_and_ask_again, owner="")
+    assert served_by == [version, bundles.shipped_version()]
 
 
 def test_a_damaged_model_is_not_promoted(stored):
