@@ -14,6 +14,7 @@ from recognition.domains import DOMAINS
 from recognition.ink.document import Document, InkError
 from recognition.model import BOARD_FILE, SHIPPED, board_file, bundle_files
 from recognition.sketrack.recogniser import ENCODER_FILE
+from recognition.text.reader import Reader
 from recognition.text.taught import TAUGHT_FILE
 from recognition.training import corpus
 from recognition.training.board.stock import STOCK, corpus_stock
@@ -26,6 +27,7 @@ from recognition.training.sketrack.sources import simulated_sources
 from recognition.training.sketrack.stream import source_of
 from recognition.training.sketrack.train_encoder import Schedule, train_encoder
 from recognition.training.text import train as text
+from recognition.training.text.cutting import cut_hands
 
 
 @dataclass(frozen=True)
@@ -93,15 +95,18 @@ def _strokes(job: Job, bar: tqdm) -> None:
 
 
 def _text(job: Job, bar: tqdm) -> None:
-    documents = job.documents or _from_corpus(*text.CORPUS)
+    documents = job.documents or [each for each in _from_corpus(*text.CORPUS) if not corpus.set_aside(each)]
     if not any(symbol.get("text") for document in documents for symbol in document.get("symbols", [])):
         raise InkError('No symbol in the data has a "text".')
     # Taught letters are states of the old network, and mean nothing to the new one.
     (job.out / TAUGHT_FILE).unlink(missing_ok=True)
+    diagrams = [] if job.documents else [each for each in _from_corpus(text.DIAGRAMS) if not corpus.set_aside(each)]
     text.train(
         documents,
         job.out,
         start=job.start,
+        cut=cut_hands(Reader.load(job.base), diagrams),
+        rate=text.CORPUS_RATE if job.start and diagrams else None,
         steps=job.steps,
         seconds=job.seconds,
         seed=job.seed,

@@ -1,7 +1,8 @@
 """An endless supply of packed, labelled lines."""
 
 import random
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -12,20 +13,22 @@ from recognition.text.network import GAP, frames_of, pack
 from recognition.text.trace import trace
 from recognition.training.text.augment import vary
 from recognition.training.text.compose import Line, compose
-from recognition.training.text.hands import Hands
-from recognition.training.text.strings import Strings
+from recognition.training.text.hands import Hand, Hands
+from recognition.training.text.strings import REAL_WORD, Strings
 
 ROW_FRAMES = 136
 """Room for about 24 characters. Attention is local, so longer lines are read as well."""
-WORDS, FORMULAS, CHARACTERS = 0.29, 0.055, 0.37
+WORDS, FORMULAS, CHARACTERS = 0.33, 0.05, 0.32
 """Shares of real words, real formulas and single characters. The other lines are composed."""
+CUT = 0.37
+"""The share of composed lines that are set from letters cut out of diagrams, where there are any."""
 
 Batch = dict[str, Tensor]
 
 
 class Batches(IterableDataset[Batch]):
-    def __init__(self, hands: Hands, rows: int, seed: int) -> None:
-        self.hands, self.rows, self.seed = hands, rows, seed
+    def __init__(self, hands: Hands, cut: Sequence[Hand], rows: int, seed: int) -> None:
+        self.hands, self.cut, self.rows, self.seed = hands, cut, rows, seed
         # Between the corpus's own frequencies and equal ones, so that rare signs are learnt too.
         self.singles = [c for c in hands.characters for _ in range(round(len(hands.characters[c]) ** 0.9))]
 
@@ -46,6 +49,9 @@ class Batches(IterableDataset[Batch]):
             return (piece.text, piece.strokes), " " not in piece.text
         elif chance < WORDS + FORMULAS + CHARACTERS:
             piece, _ = rng.choice(self.hands.characters[rng.choice(self.singles)])
+        elif self.cut and rng.random() < CUT:
+            template = re.sub(REAL_WORD, lambda _: strings.listed_word(), strings.any())
+            return compose(template, self.hands, rng, rng.choice(self.cut)), False
         else:
             return compose(strings.any(), self.hands, rng), False
         return (piece.text, piece.strokes), False

@@ -27,7 +27,7 @@ def compose(template: str, hands: Hands, rng: random.Random, hand: Hand | None =
     space = loose + rng.uniform(0.4, 1.7)
     narrowing, unsteadiness = math.exp(rng.gauss(-0.05, 0.14)), rng.uniform(0.03, 0.13)
     small, drop = rng.uniform(0.4, 0.85), rng.uniform(0.15, 0.85)
-    joining = rng.random() < 0.12
+    joining, trailing = rng.random() < 0.12, False
     wordy = hand if hand.words or not hands.wordy else rng.choice(hands.wordy)
     text, x, baseline, lowered = "", 0.0, 0.0, False
     raised, signs = False, math.exp(rng.gauss(0.08, 0.22))
@@ -88,7 +88,8 @@ def compose(template: str, hands: Hands, rng: random.Random, hand: Hand | None =
         elif lowered:
             height, middle = height * small, middle * small - drop
         scale = height / piece.size
-        joined = joining and text[-1:].islower() and character.islower() and rng.random() < 0.7
+        linked, trailing = (trailing and piece.joins[0]) or (joining and rng.random() < 0.7), piece.joins[1]
+        joined = linked and text[-1:].islower() and character.islower()
         if text:
             x += (gap if text[-1].isalnum() and piece.text[0].isalnum() else loose) * rng.uniform(0.3, 1.5)
             x -= rng.uniform(0, 0.3) if lowered or joined else 0

@@ -29,6 +29,8 @@ class Piece:
     strokes: list[Points]
     width: float
     height: float
+    joins: tuple[bool, bool] = (False, False)
+    """Whether it was cut from the letter before it, and from the one after, in the middle of a stroke."""
 
     @classmethod
     def of(cls, text: str, strokes: list[Points]) -> "Piece":
@@ -54,7 +56,7 @@ def zone_of(text: str) -> tuple[float, float]:
     return min(ZONES[character][0] for character in text), max(ZONES[character][1] for character in text)
 
 
-def _unit(pieces: list[Piece]) -> float:
+def unit_of(pieces: list[Piece]) -> float:
     zones = ((piece, zone_of(piece.text)) for piece in pieces if piece.text.isalnum())
     return float(np.median([piece.size / (top - bottom) for piece, (bottom, top) in zones] or [1]))
 
@@ -82,8 +84,8 @@ class Hands:
         if not self.words and not self.formulas and not self.characters:
             raise ValueError("None of the documents has a handwritten label with its text.")
         for hand in by_writer.values():
-            hand.character_unit = _unit([piece for pieces in hand.characters.values() for piece in pieces])
-            hand.word_unit = _unit(hand.words)
+            hand.character_unit = unit_of([piece for pieces in hand.characters.values() for piece in pieces])
+            hand.word_unit = unit_of(hand.words)
         self.hands = list(by_writer.values())
         self.printers = [hand for hand in self.hands if len(hand.characters) >= 20] or self.hands
         self.wordy = [hand for hand in self.hands if hand.words]

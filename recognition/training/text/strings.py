@@ -50,9 +50,10 @@ class Strings:
         return self.rng.choices(list(shares), list(shares.values()))[0]()
 
     def word(self) -> str:
+        return REAL_WORD if self.rng.random() < 0.5 else self.listed_word()
+
+    def listed_word(self) -> str:
         rng = self.rng
-        if rng.random() < 0.5:
-            return REAL_WORD
         word = rng.choice(COMMON.split() if rng.random() < 0.2 else rng.choice(self.levels[:3]))
         return rng.choices([word, word.capitalize(), word.upper()], [6, 2, 2])[0]
 

@@ -7,7 +7,7 @@ import shutil
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -26,9 +26,13 @@ from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 from recognition.training.text.augment import warp
 from recognition.training.text.batches import ROW_FRAMES, Batch, Batches
-from recognition.training.text.hands import Hands
+from recognition.training.text.hands import Hand, Hands
 
 CORPUS = tuple(f"handwriting/{name}" for name in ("words", "characters", "formulas", "signs"))
+DIAGRAMS = "flowcharts/fca"
+"""Its labels are only ever cut into letters."""
+CORPUS_RATE = 8e-4
+"""The peak learning rate of a trained network that goes on with the whole corpus."""
 CHECKPOINT_SECONDS = 60
 HEAD_PACE = 4
 """How much faster a trained network's output layer learns, since it may hold characters that are new to it."""
@@ -40,6 +44,7 @@ def train(
     out: Path,
     *,
     start: Path | None = None,
+    cut: Sequence[Hand] = (),
     steps: int | None = None,
     seconds: float | None = None,
     seed: int = 0,
@@ -49,7 +54,7 @@ def train(
     dropout: float = 0.0,
     size: dict[str, int] | None = None,
 ) -> None:
-    """Write a reader to the folder `out`, trained on every label with a text in `documents`.
+    """Write a reader to the folder `out`, trained on every label with a text in `documents`, and the `cut` hands.
 
     It goes on from the reader in the folder `start`, if given, and stops after `steps` or `seconds`
     (preparation included), whichever comes first. `progress` gets the share done and a line for a log.
@@ -61,7 +66,7 @@ def train(
     began = time.monotonic()
     torch.manual_seed(seed)
     on_gpu = torch.device(device).type == "cuda"
-    batches = Batches(Hands(documents, random.Random(seed)), rows=160 if on_gpu else 16, seed=seed)
+    batches = Batches(Hands(documents, random.Random(seed)), cut, rows=160 if on_gpu else 16, seed=seed)
     network = load_network(start / NETWORK_FILE, dropout) if start else TextNetwork(**(size or {}), dropout=dropout)
     network.to(device).train()
     # A CPU's small batches would shake a trained network loose at the full rate.
