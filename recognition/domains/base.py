@@ -83,6 +83,8 @@ class Interpretation:
     """These are asked in any case."""
     oddity: float = 0.0
     """Nats against this reading, for what a person would notice although it is no problem."""
+    strain: float = 0.0
+    """More such nats, which the meaning's own `doubts` have counted already."""
 
 
 class Verdict(TypedDict):

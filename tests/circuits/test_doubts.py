@@ -185,6 +185,28 @@ def test_a_bare_circle_on_a_wire_is_asked_about():
     assert answered(bench, item, "Bubble")["logic"]["outputs"] == {"y": "0100"}
 
 
+@pytest.mark.parametrize(("kind", "rival", "questions"), [("nand", "nand", []), ("and", "nand", ["AND or NAND?"])])
+def test_a_stub_that_may_be_a_piece_of_its_gate_matters_only_if_it_would_change_the_gate(kind, rival, questions):
+    bench = Bench()
+    bench.simple(kind)
+    bench.marks[-1][2].update(confidence=0.99, alternatives=[])
+    bench.marks[-2][2].update(confidence=0.6, alternatives=[{"kind": rival, "confidence": 0.4}])
+    assert list(asked(bench.result())) == questions
+
+
+def test_a_short_circuit_is_no_way_to_hide_a_gate_that_is_fed_twice():
+    bench = Bench()
+    for name, x, top in (("a", 0, -100), ("b", 70, -27)):
+        bench.name(name, x + 640j)
+        bench.wire(x + 600j, x + 596j, x + 3 + 600j, x + top * 1j)
+    bench.wire(-30j, 300 - 30j)
+    for y in (30, 270, 330):
+        bench.wire(70 + y * 1j, 300 + y * 1j)
+    for kind, y, output in (("or", 0, "y"), ("xor", 300j, "z")):
+        bench.simple(kind, 300 + y, inputs=[], output=output)
+    assert bench.tables() == {"y": "0111", "z": "0000"}
+
+
 def test_an_xor_with_one_back_curve_is_asked_about():
     bench = Bench()
     bench.simple("or")

@@ -27,6 +27,7 @@ def interpret(sketch: Document) -> Interpretation:
         doubts=[*doubts, *facings, *(doubt for block in blocks for doubt in block.doubts)],
         questions=[*asked, *(item for block in blocks for item in block.questions), *odd, *unsure_names(traced)],
         oddity=oddity(odd, meant.get("logic")),
+        strain=traced.way.faults,
     )
 
 

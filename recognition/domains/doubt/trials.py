@@ -48,8 +48,8 @@ def with_corrections(notation: Notation, sketch: Document, more: list[Correction
     return {**sketch, "corrections": kept + more, "symbols": amended(notation, {**sketch, "symbols": symbols}, more)}
 
 
-def _cost(interpretation: Interpretation) -> float:
-    return PROBLEM * len(interpretation.problems) + interpretation.oddity
+def _cost(interpretation: Interpretation, aspect: Aspect) -> float:
+    return PROBLEM * len(interpretation.problems) + interpretation.oddity + interpretation.strain * (aspect != "own")
 
 
 class Trials:
@@ -82,12 +82,14 @@ class Trials:
         if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(first):
             return [first, *others]
         # At best an answer mends all that is wrong with the present reading.
-        hope = math.exp(min(_cost(self.present), MOST_SWAY))
+        hope = math.exp(min(_cost(self.present, aspect), MOST_SWAY))
+        if (most := (total - first["confidence"]) * hope) < least * (first["confidence"] + most):
+            return []
         weights, changing = [first["confidence"]], 0.0
         for option in others:
             weight = option["confidence"]
             if weight * hope >= least / 2 * total:
-                changes, sway = self._try(option)
+                changes, sway = self._try(option, aspect)
                 # A note only stands for some other grouping, so the harm that it does tells nothing against that.
                 weight *= math.exp(max(sway, 0) if aspect == "grouping" else sway)
                 changing += weight * changes
@@ -99,14 +101,14 @@ class Trials:
 
     def _text_matters(self, reading: Answer) -> bool:
         [said] = reading["corrections"]
-        return self._try({**reading, "corrections": [{**said, "text": ANY_OTHER_TEXT}]})[0]
+        return self._try({**reading, "corrections": [{**said, "text": ANY_OTHER_TEXT}]}, "reading")[0]
 
-    def _try(self, option: Answer) -> tuple[bool, float]:
+    def _try(self, option: Answer, aspect: Aspect) -> tuple[bool, float]:
         """Whether it changes the meaning, and the nats in its favour."""
         if not self.trials_left:
             return True, 0.0
         self.trials_left -= 1
         meaning, other = self.interpret(with_corrections(self.notation, self.sketch, option["corrections"]))
         same = meaning is self.meaning and len(other.problems) == len(self.present.problems)
-        sway = max(-MOST_SWAY, min(_cost(self.present) - _cost(other), MOST_SWAY))
+        sway = max(-MOST_SWAY, min(_cost(self.present, aspect) - _cost(other, aspect), MOST_SWAY))
         return not (same and meaning.same(self.present.meant, other.meant)), sway

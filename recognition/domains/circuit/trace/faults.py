@@ -15,6 +15,7 @@ from recognition.domains.circuit.trace.layout import Layout
 from recognition.domains.circuit.trace.links import Link
 from recognition.domains.circuit.trace.parts import LEAD
 from recognition.ink.boxes import Indices
+from recognition.ink.components import leaders
 from recognition.ink.geometry import Floats
 
 TWO_SOURCES = 6.0
@@ -32,6 +33,8 @@ ODD_NAME = 2.0
 """A second name for an output, or a name on the wrong side for what it is."""
 FED_TWICE = 3.5
 """One net into a gate at two places, unless that ties a NAND or a NOR into an inverter."""
+SHORTED_TWICE = 0.3
+"""The share of that cost on a short circuit, which may be its cause. At 0, making a short would hide the fault."""
 LOOP, SELF_LOOP = 3.5, 7.0
 NAMES_NOTHING = 1.0
 """On top of its link's cost, for a name beside a wire that has a name already."""
@@ -51,11 +54,6 @@ class Audit:
     marks: Floats
     nets: Indices
     blame: Floats
-
-
-def _components(first: Indices, second: Indices, count: int, strong: bool = False) -> Indices:
-    graph = coo_array((np.ones(len(first), bool), (first.astype(np.int32), second.astype(np.int32))), (count, count))
-    return connected_components(graph, directed=strong, connection="strong")[1].astype(np.intp)
 
 
 class Faults:
@@ -126,11 +124,11 @@ class Faults:
         second = np.hstack(
             [np.where(void, self.first[ways], self.second[ways]) + base, self.follows - 1 + base]
         ).ravel()
-        exact = nets = _components(first, second, total)
+        exact = nets = leaders(first, second, total)
         if len(self.lone):
             # A signal passes through a lone bubble either way.
             sides = [exact[self.lone[:, side] + base].ravel() for side in (0, 1)]
-            nets = _components(sides[0], sides[1], total)[exact]
+            nets = leaders(sides[0], sides[1], total)[exact]
 
         def tally(nodes: Indices, weights: Floats | None = None) -> np.ndarray:
             return np.bincount(nets[nodes].ravel(), weights, total)
@@ -195,14 +193,16 @@ class Faults:
         again = (np.diff(gates, prepend=-1) == 0) & (np.diff(nets, prepend=-1) == 0)
         counted = ~(again & (np.diff(across, prepend=0) < ONE_PLACE))
         inputs, repeats = (np.bincount(gates[rows], minlength=total) for rows in (counted, counted & again))
-        # A short circuit is one fault, however many gates it feeds twice.
-        odd = np.bincount(gates[counted & again & ~shorted[order]], minlength=total)
+        odd = np.bincount(gates, counted * again * np.where(shorted[order], SHORTED_TWICE, 1), total)
         tied = np.tile(self.may_tie, ways) & (inputs - repeats == 1)
         costs = UNWIRED * np.maximum(np.tile(self.wanted, ways) - inputs, 0) + FED_TWICE * odd * ~tied
         return costs, gates[~again], nets[~again]
 
     @staticmethod
     def _loops(sources: Indices, targets: Indices, total: int) -> Floats:
-        loops = _components(sources, targets, total, strong=True)
+        graph = coo_array(
+            (np.ones(len(sources), bool), (sources.astype(np.int32), targets.astype(np.int32))), (total,) * 2
+        )
+        loops = connected_components(graph, connection="strong")[1]
         sizes = np.bincount(loops)[loops]
         return LOOP * (sizes > 1) / sizes + SELF_LOOP * np.bincount(sources[sources == targets], minlength=total)

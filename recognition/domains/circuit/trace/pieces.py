@@ -73,7 +73,7 @@ class Samples:
         self.tangents: Line = steps / np.maximum(np.abs(steps), 1e-12)
         self.from_end: Indices = np.minimum(index - first, last - index)
         self.nearby = Nearby(self.points)
-        self.lengths: Floats = np.array([(len(p.line) - 1) * abs(p.line[1] - p.line[0]) for p in pieces], float)
+        self.lengths: Floats = np.array([np.abs(piece.line[1:] - piece.line[:-1]).sum() for piece in pieces], float)
         self.spans: Floats = np.array([abs(piece.line[-1] - piece.line[0]) for piece in pieces], float)
         follows = np.array([piece.follows for piece in pieces], bool)
         self.chain: Indices = np.cumsum(~follows)

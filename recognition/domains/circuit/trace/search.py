@@ -33,13 +33,14 @@ class RunnerUp:
 
 @dataclass(frozen=True)
 class Way:
-    """`links` are the surest first, and `cost` includes the faults.
+    """`links` are the surest first, and `cost` includes that of the `faults`.
 
     `overruled` has the changes back to what the ink alone says, where the faults outweighed it, with that ink's nats.
     """
 
     links: list[Link]
     cost: float
+    faults: float
     runners_up: list[RunnerUp]
     overruled: list[RunnerUp]
 
@@ -60,7 +61,7 @@ class Search:
 
     def best(self) -> Way:
         if not self.links:
-            return Way([], 0.0, [], [])
+            return Way([], 0.0, 0.0, [], [])
         for left in reversed(range(MOST_ROUNDS)):
             now = self.faults.audit(self.way[None])
             touched = np.column_stack(
@@ -89,7 +90,7 @@ class Search:
         void = self.faults.claimed(self.way[None])[0, self.tag_of]
         taken = self.way[~void][np.argsort(self.costs[self.way[~void]], kind="stable")]
         links = [self.links[row] for row in taken.tolist() if self.links[row].to != "nothing"]
-        return Way(links, float(totals[0]), runners_up, overruled)
+        return Way(links, float(totals[0]), float(audit.costs[0]), runners_up, overruled)
 
     def _link_costs(self, ways: Indices) -> Floats:
         return np.where(self.faults.claimed(ways)[:, self.tag_of], 0, self.costs[ways]).sum(1)

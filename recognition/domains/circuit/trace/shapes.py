@@ -12,6 +12,7 @@ from recognition.domains.circuit.trace.gate_kinds import reweigh, suspect, weigh
 from recognition.domains.circuit.trace.layout import Layout
 from recognition.domains.circuit.trace.parts import BUBBLE_GAP, LEAD, Part, bubble_gap
 from recognition.domains.circuit.trace.rings import ring_of, spokes
+from recognition.domains.circuit.trace.stubs import weigh_stubs
 from recognition.ink.boxes import Nearby
 from recognition.ink.corrections import Corrections
 from recognition.ink.document import OTHER, TEXT, Symbol, stroke_ids
@@ -52,6 +53,7 @@ def weighed(layout: Layout) -> list[Symbol]:
             if symbol["kind"] in (TEXT, OTHER) and len(marks.pairs(np.array(ring[:1]), LETTERS * ring[1], 2)[0]):
                 continue
             _weigh_ring(symbol, *ring, [gates[k] for k in centres.pairs(np.array(ring[:1]), 4, 3)[1]], layout)
+    weigh_stubs(layout, gates, centres)
     weigh_bars(layout)
     if added:
         # These symbols are ours, so what is said of their strokes has reached none of them yet.
