@@ -11,6 +11,7 @@ from recognition.ink.document import OTHER, Correction, Document, stroke_ids
 from recognition.ink.geometry import Points, bounds
 from recognition.model import Model
 from recognition.sketrack.constraints import constraints_of
+from recognition.sketrack.skimming import Letters
 from recognition.text.labels import read_labels
 
 
@@ -19,14 +20,15 @@ def find_diagram(
     lines: list[Points],
     choices: Sequence[Notation],
     model: Model,
-    placed: Collection[str] = (),
+    placed: Collection[str],
+    letters: Letters,
 ) -> Understood:
     """Of at least one analysed stroke, in the likeliest notation of `choices`. Strokes in `placed` are stand-ins."""
     from recognition.sketrack.finder import find_symbols  # which loads torch
 
     ids = stroke_ids(sketch)
     if any(name not in placed for name in ids):
-        found = find_symbols(sketch, lines, choices, model.recogniser, model.diagrams)
+        found = find_symbols(sketch, lines, letters, choices, model.recogniser, model.diagrams)
         notation, symbols, obeyed = found.notation, found.symbols, found.obeyed
     else:
         notation, obeyed = choices[0], constraints_of(Corrections(sketch), choices[0])[1]

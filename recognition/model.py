@@ -85,12 +85,18 @@ def choose_device(wanted: str | None) -> str:
 
 
 def load_model(
-    folder: Path | None = None, device: str | None = None, expect: str | None = None, *, networks: str = "sequence"
+    folder: Path | None = None,
+    device: str | None = None,
+    expect: str | None = None,
+    *,
+    networks: str = "sequence",
+    trainable: bool = False,
 ) -> Model:
     """The model in `folder`, or the shipped one. With `expect`, the files must have that version.
 
-    `networks` chooses CTPD-DL's "sequence" or "image" networks. This sets torch and BLAS to one thread:
-    the work is small, and two threads are many times slower when the other core is busy.
+    `networks` chooses CTPD-DL's "sequence" or "image" networks. Only a `trainable` model, which is slower, heeds
+    changes to its weights. This sets torch and BLAS to one thread: the work is small, and two threads are many times
+    slower when the other core is busy.
     """
     import torch
     from safetensors import SafetensorError
@@ -115,6 +121,9 @@ def load_model(
         links = load_links((folder if (folder / LINKS_FILE).exists() else SHIPPED) / LINKS_FILE)
     except (OSError, EOFError, SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise DamagedModelError(f"The model in {folder} cannot be loaded: {error}") from error
+    if not trainable:
+        for inference in surveyor.inferences + [stage.inference for stage in stages if device == "cpu"]:
+            inference.compile()
     return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages, surveyor, links)
 
 

@@ -93,19 +93,20 @@ class Settler:
 
     def _diagram(self, part: Part, given: list[Correction], ties: list[Group]) -> Settled:
         rows = part.strokes
-        ids = [self.ids[row] for row in rows]
+        ids, letters = [self.ids[row] for row in rows], self.shares.opinion.letters(rows)
 
         def afresh() -> tuple[Understood, list[list[int]]]:
             strokes: list[Stroke] = [{**self.page["strokes"][row], "id": self.ids[row]} for row in rows]
             lines, placed = [self.lines[row] for row in rows], {self.ids[row] for row in rows if row >= self.drawn}
-            found = find_diagram({"strokes": strokes, "corrections": given}, lines, part.choices, self.model, placed)
+            sketch: Document = {"strokes": strokes, "corrections": given}
+            found = find_diagram(sketch, lines, part.choices, self.model, placed, letters)
             # Stand-ins come first, and their connections have grouped them already.
             held = [*ties, tuple(range(len(placed)))]
             return found, severed(found.symbols, lines, DOMAINS[found.diagram["domain"]], held)
 
         meanings = [[choice.name, *choice.meanings] for choice in part.choices]
         pens = [self.page["strokes"][row].get("pen") for row in rows]
-        about = json.dumps([meanings, ids, [self.shares.keys[row] for row in rows], pens, given, ties])
+        about = json.dumps([meanings, ids, [self.shares.keys[row] for row in rows], pens, letters, given, ties])
         return Settled(part, given, *self.model.diagrams.one(digest(about), afresh, weight=len(ids)))
 
 

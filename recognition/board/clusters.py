@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from recognition.board.neighbours import Flags, Indices, box_gaps, hull_of, sizes_of
 from recognition.board.settings import SETTINGS
 from recognition.board.told import Groups
+from recognition.ink.components import leaders
 from recognition.ink.geometry import Floats
 
 NEAREST = 4
@@ -41,19 +40,17 @@ class Links:
 
     def leaders(self, count: int) -> Indices:
         """For each of `count` strokes, the first that a chain of these links leads to."""
-        graph = coo_array((np.ones(len(self.odds)), (self.first, self.second)), shape=(count, count))
-        labels = connected_components(graph, directed=False)[1]
-        leaders: Indices = np.unique(labels, return_index=True)[1][labels]
-        return leaders
+        return leaders(self.first, self.second, count)
 
     def best(self, labels: Indices) -> dict[tuple[int, int], float]:
         """The best link between each two labels, the lower label first. The best of them all comes first."""
         across = self.where(labels[self.first] != labels[self.second])
         order = np.argsort(-across.odds, kind="stable")
-        pairs = np.sort([labels[across.first[order]], labels[across.second[order]]], axis=0).T.tolist()
+        ends = labels[across.first[order]], labels[across.second[order]]
+        pairs = zip(np.minimum(*ends).tolist(), np.maximum(*ends).tolist(), strict=True)
         best: dict[tuple[int, int], float] = {}
-        for (first, second), odds in zip(pairs, across.odds[order].tolist(), strict=True):
-            best.setdefault((first, second), odds)
+        for pair, odds in zip(pairs, across.odds[order].tolist(), strict=True):
+            best.setdefault(pair, odds)
         return best
 
 

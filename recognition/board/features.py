@@ -5,18 +5,18 @@ from numpy.typing import NDArray
 
 from recognition.board.neighbours import Flags, Indices, remoteness, sizes_of
 from recognition.ink.geometry import Floats, Points
+from recognition.ink.planar import Features, norm, square, squash, to_line
 
 Samples = NDArray[np.complex128]
 """(strokes, SAMPLES), as x + iy."""
-Features = NDArray[np.float32]
 
 SAMPLES = 25
 _EVEN = np.linspace(0, 1, SAMPLES)
 # Denser towards the ends, where a long arrow has its small barb.
 _PLACES = 0.4 * _EVEN + 0.6 * (1 - np.cos(np.pi * _EVEN)) / 2
-_COARSE = [0, 4, 7, 9, 11, 13, 15, 17, 20, 24]
-_PROBES = [0, 12, 24]
-_SKETCH = [0, 7, 12, 17, 24]
+_SEEN = np.array([0, 4, 7, 9, 11, 13, 15, 17, 20, 24, 12])[:, None, None]
+"""The samples by which a pair is measured: a coarse line, and then the middle."""
+_COARSE, _PROBES, _SKETCH = slice(10), [0, 10, 9], [0, 2, 10, 7, 9]
 _GAP = 19
 """The place among a pair's features of its gap."""
 NEIGHBOURS = 12
@@ -46,8 +46,7 @@ def boxes_of(samples: Samples) -> Floats:
 
 
 def _squash(ratio: Features) -> Features:
-    """Linear near zero and logarithmic beyond, so that both a hair's gap and a long way register."""
-    return np.copysign(0.5 * np.log1p(8 * np.minimum(abs(ratio), 100)), ratio)
+    return squash(np.minimum(np.maximum(ratio, -100), 100))
 
 
 def gaps_in(pairs: Features, boxes: Floats, near: Indices) -> Floats:
@@ -79,17 +78,8 @@ def stroke_features(samples: Samples, placed: Flags) -> Features:
     return np.concatenate(parts, axis=1, dtype=np.float32)
 
 
-def _to_line(probes: np.ndarray, lines: np.ndarray) -> tuple[np.ndarray, Features]:
-    """From (p, ...) probes, the step to the nearest place on (m, ...) lines, and that place from -1 to 1."""
-    step, start = np.diff(lines, axis=0)[:, None], lines[:-1, None] - probes
-    along = np.clip((start * step.conj()).real / -(step.real**2 + step.imag**2 + 1e-12), 0, 1)
-    start += along * step
-    best = (start.real**2 + start.imag**2).argmin(axis=0)[None]
-    return np.take_along_axis(start, best, axis=0)[0], ((best[0] + 0.5) * (2 / len(step)) - 1).astype(np.float32)
-
-
 def order_offsets(near: Indices, rows: Indices) -> Indices:
-    return np.clip(near - rows[:, None], -ORDER_SPAN, ORDER_SPAN)
+    return np.minimum(np.maximum(near - rows[:, None], -ORDER_SPAN), ORDER_SPAN)
 
 
 def pair_features(samples: Samples, boxes: Floats, rows: Indices, listed: Indices) -> tuple[Indices, Features]:
@@ -97,31 +87,34 @@ def pair_features(samples: Samples, boxes: Floats, rows: Indices, listed: Indice
     sizes, origin = sizes_of(boxes), samples[rows, :1]
     larger = np.maximum(np.maximum(sizes[rows, None], sizes[listed]), 1e-30)
 
-    def seen(strokes: Indices, places: list[int], unit: Floats) -> np.ndarray:
-        """(places, rows, k): the short axis comes first, where numpy is several times faster."""
-        points = samples[strokes[None], np.array(places)[:, None, None]] - origin
-        return (points * (1 / unit)).astype(np.complex64)
+    def seen(strokes: Indices) -> Features:
+        points = samples.take(strokes * SAMPLES + _SEEN) - origin
+        return (np.array([points.real, points.imag]) * (1 / larger)).astype(np.float32)
 
-    to_them, their_place = _to_line(seen(rows[:, None], _PROBES, larger), seen(listed, _COARSE, larger))
-    to_me, my_place = _to_line(seen(listed, _PROBES, larger), seen(rows[:, None], _COARSE, larger))
-    steps, places = np.concatenate([to_them, to_me]), np.concatenate([their_place, my_place])
-    keys = remoteness(abs(steps).min(axis=0) * larger, sizes[rows, None], sizes[listed])
+    # Both ways round, side by side.
+    ink = np.stack([seen(rows[:, None]), seen(listed)], axis=2)
+    steps, segments, _ = to_line(ink[:, _PROBES], ink[:, _COARSE, ::-1])
+    steps, segments = steps.swapaxes(1, 2).reshape(2, -1, *listed.shape), np.concatenate(segments.swapaxes(0, 1))
+    keys = remoteness(np.sqrt(square(steps).min(axis=0)) * larger, sizes[rows, None], sizes[listed])
     keys[listed == rows[:, None]] = np.inf
-    chosen = np.arange(len(rows))[:, None], keys.argsort(axis=1)[:, :NEIGHBOURS]
-    near, larger, steps, places = listed[chosen], larger[chosen], steps[:, *chosen], places[:, *chosen]
+    chosen = keys.argsort(axis=1)[:, :NEIGHBOURS] + listed.shape[1] * np.arange(len(rows))[:, None]
+    near, larger, steps, segments, sketch = (
+        values.reshape(*values.shape[:-2], -1).take(chosen, axis=-1)
+        for values in (listed, larger, steps, segments, ink[:, _SKETCH].swapaxes(1, 2))
+    )
 
     mine, theirs = (np.maximum(size / larger, 0.02).astype(np.float32) for size in (sizes[rows, None], sizes[near]))
     unit, smaller = np.sqrt(mine * theirs), np.minimum(mine, theirs)
     corner = np.stack([origin.real, origin.imag] * 2)
     my_box, their_box = (((boxes.T[:, at] - corner) / larger).astype(np.float32) for at in (rows[:, None], near))
     least, most = np.minimum(my_box, their_box), np.maximum(my_box, their_box)
-    middle = (least[0] + most[2]) / 2 + 0.5j * (least[1] + most[3])
-    sketch = np.concatenate([seen(rows[:, None], _SKETCH, larger), seen(near, _SKETCH, larger)]) - middle
-    sketch *= 3 / (np.hypot(most[2] - least[0], most[3] - least[1]) + 0.01)
-    gaps, overlap, offset = abs(steps), least[2:] - most[:2], order_offsets(near, rows)
+    middle, zoom = (least[:2] + most[2:]) / 2, 3 / (norm(most[2:] - least[:2]) + 0.01)
+    sketch = ((sketch - middle[:, None, None]) * zoom).reshape(-1, *near.shape)
+    gaps, overlap, offset = norm(steps), least[2:] - most[:2], order_offsets(near, rows)
     gap = gaps.min(axis=0, keepdims=True)
-    ratios = [steps.real / unit, steps.imag / unit, gaps / smaller, gap / smaller, gap, overlap / smaller]
+    ratios = [*(steps / unit), gaps / smaller, gap / smaller, gap, overlap / smaller]
     ratios += [(their_box - my_box) / smaller, their_box - my_box]
     order = [offset == -1, offset == 1, abs(offset) <= 4, abs(offset) == ORDER_SPAN, offset / ORDER_SPAN]
-    parts = [_squash(np.concatenate(ratios)), places, sketch.real, sketch.imag, np.log(theirs / mine)[None], order]
+    places = (segments + 0.5) * (2 / (_COARSE.stop - 1)) - 1
+    parts = [_squash(np.concatenate(ratios)), places, sketch, np.log(theirs / mine)[None], order]
     return near, np.ascontiguousarray(np.concatenate(parts, dtype=np.float32).transpose(1, 2, 0))

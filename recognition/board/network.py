@@ -17,7 +17,7 @@ HEADS = 3
 
 
 def _gather(rows: Tensor, indices: Tensor) -> Tensor:
-    return rows.index_select(0, indices.flatten()).unflatten(0, indices.shape)
+    return F.embedding(indices, rows)
 
 
 class Layer(nn.Module):

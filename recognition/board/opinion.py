@@ -1,10 +1,10 @@
 """The network's outputs for a page, as the later steps want them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from recognition.board.clusters import Links
 from recognition.board.neighbours import Flags, Indices
@@ -20,6 +20,8 @@ JOINED, IN_LINE = 0, 1
 """A pair's outputs: the log-odds that it holds a diagram together, and that two notes are one line or figure."""
 CERTAIN = 20.0
 """Log-odds."""
+LETTER = 2.0
+"""The log-odds of writing from which a stroke is beyond doubt."""
 WITNESSES = 2
 """A diagram's strokes all see one another, so on its notation they count as this many independent opinions."""
 
@@ -32,6 +34,7 @@ class Opinion:
     inside: Floats
     """The log-odds that it is in a diagram."""
     writing: Flags
+    surely_writing: Flags
     notations: Floats
     """Log-probabilities, in the order of `DOMAINS`."""
     joined: Links
@@ -40,26 +43,36 @@ class Opinion:
     def chances(self, rows: Indices) -> dict[str, float]:
         """Of each notation, for these strokes as one diagram."""
         votes = min(WITNESSES, len(rows)) * self.notations[rows].mean(axis=0)
-        return dict(zip(DOMAINS, softmax(votes).tolist(), strict=True))
+        return dict(zip(DOMAINS, np.exp(_log_shares(votes)).tolist(), strict=True))
+
+    def letters(self, rows: Sequence[int]) -> dict[int, bool]:
+        """The places in `rows` of the strokes that seem to be writing, and whether each surely is."""
+        [places] = self.writing[[*rows]].nonzero()
+        return dict(zip(places.tolist(), self.surely_writing[[*rows]][places].tolist(), strict=True))
 
 
-def consult(surveyor: "Surveyor", lines: list[Points], keys: list[int], rows: Indices, drawn: int) -> Opinion:
-    """Surveys `rows`, unless none of them is ink."""
-    count, rows = len(lines), rows if len(rows) and rows[0] < drawn else rows[:0]
-    boxes, inside, writing = np.empty((count, 4)), np.full(count, -CERTAIN), np.zeros(count, dtype=bool)
+def _log_shares(logits: np.ndarray) -> Floats:
+    return logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True)
+
+
+def consult(surveyor: "Surveyor", lines: list[Points], keys: list[int], wanted: Flags, drawn: int) -> Opinion:
+    """Surveys the `wanted` strokes, unless none of them is ink."""
+    wanted = wanted & wanted[:drawn].any()
+    count, rows = len(lines), np.flatnonzero(wanted)
+    boxes, inside, writing = np.empty((count, 4)), np.full(count, -CERTAIN), np.full(count, -CERTAIN)
     notations = np.zeros((count, len(DOMAINS)))
-    for row in np.setdiff1d(np.arange(count), rows, assume_unique=True).tolist():
+    for row in np.flatnonzero(~wanted).tolist():
         boxes[row] = *lines[row].min(axis=0), *lines[row].max(axis=0)
     if not len(rows):
         none = Links(rows, rows, np.zeros(0))
-        return Opinion(boxes, inside, writing, notations, none, none)
+        return Opinion(boxes, inside, writing > 0, writing > LETTER, notations, none, none)
     listed = rows.tolist()
     survey = surveyor.survey([lines[row] for row in listed], [keys[row] for row in listed], rows >= drawn)
-    boxes[rows], inside[rows], writing[rows] = survey.boxes, survey.strokes[:, INSIDE], survey.strokes[:, WRITING] > 0
-    known, votes = surveyor.network.notations, log_softmax(survey.strokes[:, NOTATIONS], axis=1)
+    boxes[rows], inside[rows], writing[rows] = survey.boxes, survey.strokes[:, INSIDE], survey.strokes[:, WRITING]
+    known, votes = surveyor.network.notations, _log_shares(survey.strokes[:, NOTATIONS])
     for place, name in enumerate(DOMAINS):
         # A notation that this network never learnt is left for the encoder to judge.
         notations[rows, place] = votes[:, known.index(name)] if name in known else votes.max(axis=1)
     joined, in_line = Links.between(rows, rows[survey.near], survey.links[..., [JOINED, IN_LINE]])
     # Placed symbols are joined by their connections alone.
-    return Opinion(boxes, inside, writing, notations, joined.where(joined.first < drawn), in_line)
+    return Opinion(boxes, inside, writing > 0, writing > LETTER, notations, joined.where(joined.first < drawn), in_line)

@@ -55,7 +55,9 @@ def split(
     """With a `domain`, every diagram is in that notation unless the user said otherwise of it."""
     told, keys = what_is_told(page, corrections, domain, drawn), [*map(key_of, lines)]
     certain, values = np.array([*told.inside], dtype=int), np.array([*told.inside.values()], dtype=bool)
-    opinion = consult(surveyor, lines, keys, np.setdiff1d(np.arange(len(lines)), certain[~values]), drawn)
+    wanted = np.ones(len(lines), dtype=bool)
+    wanted[certain] = values
+    opinion = consult(surveyor, lines, keys, wanted, drawn)
     opinion.inside[:] += SETTINGS.declared * bool(domain)
     opinion.inside[drawn:] = CERTAIN
     opinion.inside[certain] = np.where(values, CERTAIN, -CERTAIN)

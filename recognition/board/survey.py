@@ -7,13 +7,14 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-import torch
 from cachetools import LRUCache
+from torch import Tensor, nn
 
 from recognition.board.features import (
     NEIGHBOURS,
+    PAIR_FEATURES,
     SAMPLES,
-    Features,
+    STROKE_FEATURES,
     Samples,
     boxes_of,
     order_offsets,
@@ -22,8 +23,10 @@ from recognition.board.features import (
     stroke_features,
 )
 from recognition.board.neighbours import SHORTLIST, Flags, Indices, keys_of, shortlists
-from recognition.board.network import BoardNetwork, padding_of
+from recognition.board.network import BoardNetwork, Heads, padding_of
 from recognition.ink.geometry import Floats, Points
+from recognition.ink.inference import Inference
+from recognition.ink.planar import Features
 
 KEPT_STROKES = 10_000
 """Surveys are kept for this many strokes in all, at about 4.5 kB each."""
@@ -31,6 +34,7 @@ MOST_NEW = 64
 """With more new strokes than this, a page is surveyed afresh."""
 BATCH = 512
 """Strokes that go through a step together, which bounds its memory."""
+QUICK_ROWS = 256
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,18 @@ class Survey:
         return len(self.keys)
 
 
+def _zeros(*shape: int) -> Features:
+    return np.zeros((2, *shape), np.float32)
+
+
+def _embedded(network: nn.Module, features: Tensor) -> list[Tensor]:
+    return [network(features)]
+
+
+def _next_states(layer: nn.Module, states: Tensor, rows: Tensor, near: Tensor, pairs: Tensor) -> list[Tensor]:
+    return [layer(states, rows, near, pairs, padding_of(rows, near))]
+
+
 def _batches(rows: Indices) -> list[Indices]:
     return [rows[start : start + BATCH] for start in range(0, len(rows), BATCH)]
 
@@ -61,7 +77,14 @@ class Surveyor:
     """Not safe across threads. The network is so small that it stays on the CPU."""
 
     def __init__(self, network: BoardNetwork) -> None:
-        self.network = network
+        self.network, config = network, network.config
+        rows, near = np.zeros(2, np.intp), np.zeros((2, NEIGHBOURS), np.intp)
+        step = _zeros(config["width"]), rows, near, _zeros(NEIGHBOURS, config["pair_width"])
+        self._shape = Inference(network.shape, _embedded, [_zeros(STROKE_FEATURES)], QUICK_ROWS)
+        self._pair = Inference(network.pair, _embedded, [_zeros(NEIGHBOURS, PAIR_FEATURES)], QUICK_ROWS)
+        self._layers = [Inference(layer, _next_states, step, QUICK_ROWS) for layer in network.layers]
+        self._heads = Inference(network.heads, Heads.forward, step, QUICK_ROWS)
+        self.inferences = [self._shape, self._pair, *self._layers, self._heads]
         self._kept: LRUCache[tuple[int, int], Survey] = LRUCache(KEPT_STROKES, getsizeof=len)
 
     @classmethod
@@ -79,7 +102,7 @@ class Surveyor:
         if earlier is None or (old < 0).sum() > MOST_NEW:
             earlier, old = self._blank(), np.full(len(names), -1)
         # Ink of no size, or of sizes too unlike for 32 bits, gives features that are not finite.
-        with np.errstate(all="ignore"), torch.inference_mode():
+        with np.errstate(all="ignore"):
             survey = self._updated(earlier, old, lines, names, placed)
         if len(survey) <= KEPT_STROKES:
             self._kept[int(names[0]), int(names[max((~placed).sum() - 1, 0)])] = survey
@@ -119,7 +142,7 @@ class Surveyor:
         for rows in _batches(new):
             samples = survey.samples[rows] = sample([lines[row] for row in rows])
             survey.boxes[rows] = boxes_of(samples)
-            survey.states[rows, 0] = self.network.shape(_finite(stroke_features(samples, placed[rows]))).numpy()
+            [survey.states[rows, 0]] = self._shape(_finite(stroke_features(samples, placed[rows])))
         if not stale.all():
             stale |= (survey.listed < 0).any(axis=1) | (order_offsets(survey.near, everyone) != offsets).any(axis=1)
             stale |= keys_of(survey.boxes, everyone, new).min(axis=1, initial=np.inf) < survey.worst
@@ -127,29 +150,29 @@ class Surveyor:
         survey.listed[stale], survey.worst[stale] = lists.listed, lists.worst
         for rows in _batches(everyone[stale]):
             survey.near[rows], pairs = pair_features(survey.samples, survey.boxes, rows, survey.listed[rows])
-            survey.pairs[rows] = self.network.pair(_finite(pairs)).numpy()
+            [survey.pairs[rows]] = self._pair(_finite(pairs))
         self._spread(survey, stale)
         return survey
 
     def _spread(self, survey: Survey, stale: Flags) -> None:
         """Each layer is run for the strokes that changed, and for those that see one that did."""
-        for depth, step in enumerate([*self.network.layers, self.network.heads]):
+        for depth, step in enumerate([*self._layers, self._heads]):
             if depth:
                 stale = stale | stale[survey.near].any(axis=1)
             for rows in _batches(np.flatnonzero(stale)):
                 seen = np.zeros(len(survey), dtype=bool)
                 seen[rows] = seen[survey.near[rows]] = True
                 local = np.cumsum(seen) - 1
-                given = survey.states[seen, depth], local[rows], local[survey.near[rows]], survey.pairs[rows]
-                states, own, near, pairs = map(torch.from_numpy, given)
-                if step is self.network.heads:
-                    survey.strokes[rows], survey.links[rows] = (out.numpy() for out in step(states, own, near, pairs))
+                outputs = step(survey.states[seen, depth], local[rows], local[survey.near[rows]], survey.pairs[rows])
+                if step is self._heads:
+                    survey.strokes[rows], survey.links[rows] = outputs
                 else:
-                    survey.states[rows, depth + 1] = step(states, own, near, pairs, padding_of(own, near)).numpy()
+                    [survey.states[rows, depth + 1]] = outputs
 
 
-def _finite(features: Features) -> torch.Tensor:
-    return torch.from_numpy(features).nan_to_num_(0, 0, 0)
+def _finite(features: Features) -> Features:
+    features[~np.isfinite(features)] = 0
+    return features
 
 
 def _old_rows(earlier: Survey, names: Indices) -> Indices:

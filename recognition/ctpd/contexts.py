@@ -23,11 +23,11 @@ def sequence_channels(scales: int) -> int:
 
 
 def sequence_contexts(paths: Tensor, scales: int) -> Tensor:
-    """(strokes, COUNT, channels): how the stroke bends at each scale, and where its ends are."""
+    """From x and y (strokes, COUNT, 2), (strokes, COUNT, channels): how it bends at each scale, and its ends."""
     index = torch.arange(COUNT, device=paths.device)
     before = torch.stack([index - reach for reach in REACHES[:scales]]).clamp(min=0)
     after = torch.stack([index + reach for reach in REACHES[:scales]]).clamp(max=LAST)
-    x, y = paths.real.contiguous(), paths.imag.contiguous()
+    x, y = paths[..., 0].contiguous(), paths[..., 1].contiguous()
 
     def chords(places: Tensor) -> tuple[Tensor, Tensor]:
         dx, dy = (axis.index_select(1, places.flatten()).view(-1, scales, COUNT) - axis[:, None] for axis in (x, y))

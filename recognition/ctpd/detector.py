@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import torch
 
 from recognition.ctpd.corners import FLOOR, pick, remove_false
 from recognition.ctpd.fit import Division, fit_strokes
@@ -16,8 +15,9 @@ from recognition.ctpd.sequence import SequenceNetworks
 from recognition.ctpd.settings import DEFAULT, Settings
 from recognition.ctpd.straw import straws, walk
 from recognition.ctpd.thin_boxes import with_short_sides
-from recognition.ctpd.trace import LAST, Trace
+from recognition.ctpd.trace import COUNT, LAST, Trace
 from recognition.ink.geometry import Points
+from recognition.ink.inference import Inference
 from recognition.ink.networks import read_network
 
 NETWORKS: dict[str, type[Networks]] = {"sequence": SequenceNetworks, "image": ImageNetworks}
@@ -43,7 +43,8 @@ class Detector:
 
     def __init__(self, networks: Networks, device: str = "cpu", settings: Settings | None = DEFAULT) -> None:
         self.networks = networks.to(device).eval()
-        self.device = device
+        example = np.zeros((2, COUNT, 2), np.float32), np.zeros((2, COUNT), bool)
+        self.inference = Inference(networks, type(networks).classify, example, networks.batch * networks.traceable)
         self.settings = settings
 
     @classmethod
@@ -79,16 +80,23 @@ class Detector:
             divisions.append(Division(trace, _fractions(outline.corners), _fractions(outline.tangents), outline.lines))
         return divisions
 
-    @torch.inference_mode()
     def classify(self, paths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`Networks.classify` for resampled strokes, at the candidates of their straw graphs."""
         candidates = np.zeros(paths.shape, dtype=bool)
         for row, values in zip(candidates, straws(paths).tolist(), strict=True):
             row[walk(values)] = True
-        arrays = (paths.astype(np.complex64), candidates)
-        batches = (torch.from_numpy(array).to(self.device).split(self.networks.batch) for array in arrays)
-        heat, kinds = zip(*map(self.networks.classify, *batches), strict=True)
-        return torch.cat(heat).cpu().numpy(), torch.cat(kinds).cpu().numpy()
+        heat, kinds, doubtful = self._in_batches(paths, candidates)
+        if doubtful.any():
+            # A second opinion, from the stroke drawn backwards and mirrored, in which curves turn as they did.
+            again = self._in_batches(paths[doubtful, ::-1].conj(), candidates[doubtful][:, ::-1].copy())
+            for first, second in zip((heat, kinds), again, strict=False):
+                first[doubtful] = (first[doubtful] + second[:, ::-1]) / 2
+        return heat, kinds
+
+    def _in_batches(self, paths: np.ndarray, candidates: np.ndarray) -> list[np.ndarray]:
+        xy, size = paths.astype(np.complex64)[..., None].view(np.float32), self.networks.batch
+        batches = (self.inference(xy[at : at + size], candidates[at : at + size]) for at in range(0, len(paths), size))
+        return [np.concatenate(outputs) for outputs in zip(*batches, strict=True)]
 
 
 def _fractions(places: Sequence[float]) -> list[float]:

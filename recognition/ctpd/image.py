@@ -45,7 +45,7 @@ def resnet(channels: int, pixels: int, widths: tuple[int, ...], depth: int, clas
 class ImageNetworks(Networks):
     """With `stacked`, the scales are channels of one picture. Otherwise each is judged alone, as in the paper."""
 
-    batch = 1
+    batch, traceable = 1, False
 
     def __init__(
         self,
@@ -71,12 +71,13 @@ class ImageNetworks(Networks):
         logits = torch.cat([network(part) for part in parts]).float()
         return logits.view(*pictures.shape[:2], -1, logits.shape[1]).mean(2)
 
-    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
+    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        paths = torch.view_as_complex(paths)
         pictures = self.pictures(paths, torch.arange(COUNT, device=paths.device).expand(len(paths), -1))
         corners = torch.zeros(paths.shape, device=paths.device)
         if candidates.any():
             corners[candidates] = self.judge(self.corner_net, pictures[candidates][None]).sigmoid().flatten()
-        return corners, self.judge(self.point_net, pictures).softmax(2)
+        return corners, self.judge(self.point_net, pictures).softmax(2), torch.zeros_like(candidates[:, 0])
 
     def loss(self, examples: Examples) -> Tensor:
         luck = torch.rand(2, *examples.paths.shape, device=examples.paths.device)

@@ -24,13 +24,16 @@ class Networks(nn.Module, ABC):
     options: dict[str, Any]
     batch: int
     """Strokes to classify at once."""
+    traceable: bool
+    """Whether `classify` keeps the rules of `Inference`."""
 
     @abstractmethod
-    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
-        """From resampled strokes and a mask of their candidates, both (strokes, COUNT), two sets of probabilities.
+    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """From resampled strokes (strokes, COUNT, 2) and a mask of their candidates, two sets of probabilities.
 
         That a corner is at each point (strokes, COUNT), which is 0 away from the candidates; and that each point
-        is on a line, a clockwise curve or an anticlockwise one (strokes, COUNT, 3).
+        is on a line, a clockwise curve or an anticlockwise one (strokes, COUNT, 3). Last come the strokes that
+        are worth a second opinion, as a mask.
         """
 
     @abstractmethod

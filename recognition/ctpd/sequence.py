@@ -33,7 +33,7 @@ class Block(nn.Module):
 
 
 class SequenceNetworks(Networks):
-    batch = 48
+    batch, traceable = 48, True
 
     def __init__(
         self, scales: int = 4, width: int = 48, dilations: tuple[int, ...] = (1, 2, 4, 8, 1, 3, 9, 2, 1)
@@ -48,26 +48,17 @@ class SequenceNetworks(Networks):
 
     def forward(self, paths: Tensor) -> tuple[Tensor, Tensor]:
         contexts = sequence_contexts(paths, self.options["scales"])
-        features = self.trunk(self.stem(contexts.reshape(len(paths), COUNT // PATCH, -1)))
+        features = self.trunk(self.stem(contexts.reshape(-1, COUNT // PATCH, self.stem.in_features)))
         return self.corner_head(features).view(-1, COUNT), self.point_head(features).view(-1, COUNT, 3)
 
-    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
-        corners, kinds = self._probabilities(paths)
-        doubtful = _doubtful(corners, kinds).nonzero()[:, 0]
-        if len(doubtful):
-            # A second opinion, from the stroke drawn backwards and mirrored, in which curves turn as they did.
-            again = self._probabilities(paths[doubtful].flip(1).conj_physical())
-            for first, second in zip((corners, kinds), again, strict=True):
-                first[doubtful] = (first[doubtful] + second.flip(-1)) / 2
-        return corners * _widest(candidates.float(), NEAR), kinds.transpose(1, 2)
-
-    def _probabilities(self, paths: Tensor) -> tuple[Tensor, Tensor]:
+    def classify(self, paths: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         corners, kinds = self(paths)
         # Softmax is several times as fast across long rows as along short ones.
-        return corners.sigmoid(), kinds.transpose(1, 2).softmax(1)
+        corners, kinds = corners.sigmoid(), kinds.transpose(1, 2).softmax(1)
+        return corners * _widest(candidates.float(), NEAR), kinds.transpose(1, 2), _doubtful(corners, kinds)
 
     def loss(self, examples: Examples) -> Tensor:
-        corners, kinds = self(examples.paths)
+        corners, kinds = self(torch.view_as_real(examples.paths))
         corner_loss = functional.binary_cross_entropy_with_logits(corners.float(), examples.corners.float())
         return 5 * corner_loss + functional.cross_entropy(kinds.float().transpose(1, 2), examples.kinds.long())
 

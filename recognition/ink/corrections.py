@@ -1,6 +1,5 @@
 """A document's corrections: which still hold, which strokes they name now, and making new ones."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, cast
@@ -63,4 +62,4 @@ def setting(sketch: Document, name: str) -> Any:
 def correction(type: CorrectionType, strokes: Iterable[str], **fields: Any) -> Correction:
     """One to offer as an answer. Its id comes from what it says, so giving an answer twice adds it once."""
     said = {"type": type, "strokes": list(strokes), **fields}
-    return cast(Correction, {"id": f"q{digest(json.dumps(said, sort_keys=True)).hex()[:16]}", **said})
+    return cast(Correction, {"id": f"q{digest(repr(sorted(said.items()))).hex()[:16]}", **said})

@@ -58,3 +58,7 @@ def cut(points: Points, start: float, end: float) -> Points:
 def bounds(lines: Iterable[Points]) -> Box:
     points = np.concatenate(list(lines))
     return [*points.min(axis=0).tolist(), *points.max(axis=0).tolist()]
+
+
+def union(a: Box, b: Box) -> Box:
+    return [min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])]

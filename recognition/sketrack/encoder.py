@@ -13,7 +13,7 @@ from torch.nn import functional as F
 from recognition.ink.networks import read_network, save_network
 from recognition.sketrack import features
 from recognition.sketrack.features import WINDOW, Graph
-from recognition.sketrack.neighbours import SAMPLES
+from recognition.sketrack.neighbours import NEIGHBOURS, SAMPLES
 
 LINKS = ("same", "source", "target", "owner", "joins")
 """What a neighbour may be to a stroke: part of its symbol, of its arrow's source or target, of its
@@ -41,12 +41,20 @@ class Logits:
 
 
 class Convolution(nn.Conv1d):
-    """As a matrix product, since a CPU convolution sets itself up anew for each number of strokes."""
+    """On (strokes, samples, channels), and as a matrix product, which a CPU does faster than so small a convolution."""
 
     def forward(self, x: Tensor) -> Tensor:
-        margin = int(self.padding[0])
-        taps = F.pad(x, (margin, margin)).unfold(2, self.kernel_size[0], self.stride[0])
-        return F.linear(taps.transpose(1, 2).flatten(2), self.weight.flatten(1), self.bias).transpose(1, 2)
+        margin, size, stride = int(self.padding[0]), self.kernel_size[0], self.stride[0]
+        padded = F.pad(x, (0, 0, margin, margin))
+        taps = [padded[:, start : start - size + 1 or None : stride] for start in range(size)]
+        return F.linear(torch.cat(taps, dim=2), self.weight.transpose(1, 2).flatten(1), self.bias)
+
+
+class Flatten(nn.Module):
+    """Channel by channel."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x.transpose(1, 2).flatten(1)
 
 
 class Attention(nn.Module):
@@ -66,34 +74,21 @@ class Attention(nn.Module):
         self.dropout = dropout
 
     def forward(self, strokes: Tensor, pairs: Tensor, near: Tensor, padding: Tensor) -> tuple[Tensor, Tensor]:
-        """`near` is the neighbours as one row. `padding` (n, 1, k) hides the empty slots from attention."""
-        # A drawing is so small that the number of steps counts for as much as their arithmetic.
-        projected, size = _apply(self.project, _normed(self.norm, strokes)), self.pair_width
-        theirs = projected.index_select(0, near).view(len(strokes), -1, 3 * size)
-        hidden = _apply(self.pair_in, _normed(self.pair_norm, pairs))
-        hidden = hidden.add_(projected[:, None, :size]).add_(theirs[..., size : 2 * size]).relu_()
+        """`padding` (n, 1, k) hides the empty slots from attention."""
+        mine, theirs, told = self.project(self.norm(strokes)).split([self.pair_width] * 3, dim=1)
+        hidden = self.pair_in(self.pair_norm(pairs)).add_(mine[:, None]).add_(_gather(theirs, near)).relu_()
         # One more slot, which says nothing, lets a head find that no neighbour is what it looks for.
-        weights = F.pad(_apply(self.score, hidden).mT + padding, (0, 1)).softmax(dim=2)[..., :-1]
-        heard = torch.cat([weights @ theirs[..., 2 * size :], weights @ hidden], dim=2)
-        strokes = strokes + self._thinned(_apply(self.merge, heard.flatten(1)))
-        norm, widen, _, narrow = self.mix
-        strokes = strokes + self._thinned(_apply(narrow, _apply(widen, _normed(norm, strokes)).relu_()))
-        return strokes, _apply(self.pair_out, hidden).add_(pairs)
+        weights = F.pad(self.score(hidden).transpose(1, 2) + padding, (0, 1)).softmax(dim=2)[..., :-1]
+        heard = torch.cat([weights @ _gather(told, near), weights @ hidden], dim=2)
+        strokes = strokes + self._thinned(self.merge(heard.flatten(1)))
+        return strokes + self._thinned(self.mix(strokes)), self.pair_out(hidden).add_(pairs)
 
     def _thinned(self, update: Tensor) -> Tensor:
         return F.dropout(update, self.dropout) if self.training and self.dropout else update
 
 
-def _apply(layer: Any, x: Tensor) -> Tensor:
-    return F.linear(x, layer.weight, layer.bias)
-
-
-def _normed(norm: Any, x: Tensor) -> Tensor:
-    return torch.layer_norm(x, norm.normalized_shape, norm.weight, norm.bias, norm.eps, False)
-
-
 def _gather(rows: Tensor, indices: Tensor) -> Tensor:
-    return rows.contiguous().index_select(0, indices.flatten()).view(*indices.shape, -1)
+    return F.embedding(indices, rows.contiguous())
 
 
 class Encoder(nn.Module):
@@ -118,7 +113,7 @@ class Encoder(nn.Module):
             nn.ReLU(),
             Convolution(64, 64, 4, stride=2, padding=1),
             nn.ReLU(),
-            nn.Flatten(),
+            Flatten(),
             nn.Linear(64 * SAMPLES // 4, width),
             nn.LayerNorm(width),
         )
@@ -141,7 +136,7 @@ class Encoder(nn.Module):
         self.absent: Tensor
         self.register_buffer("absent", absent, persistent=False)
 
-    def forward(self, graph: Graph) -> Logits:
+    def forward(self, graph: Graph[Tensor]) -> Logits:
         strokes = self.shape(graph.shapes) + self.measures(graph.strokes)
         window = F.relu(_gather(self.summary(strokes), graph.window) + self.step(graph.steps))
         with torch.autocast(window.device.type, enabled=False):
@@ -149,9 +144,9 @@ class Encoder(nn.Module):
             later = self.later(window[:, WINDOW:].flip(1).float())[1][0]
         strokes = strokes + self.order(torch.cat([earlier, later], dim=1))
         pairs = self.pair(graph.pairs)
-        near, padding = graph.neighbours.flatten(), ~graph.real[:, None] * -1e4
+        padding = ~graph.real[:, None] * -1e4
         for layer in self.layers:
-            strokes, pairs = layer(strokes, pairs, near, padding)
+            strokes, pairs = layer(strokes, pairs, graph.neighbours, padding)
         norm, inner, _, outer = self.stroke_head
         hidden = inner(norm(strokes)).relu_()
         domain, kinds, tail, split, mine, theirs = outer(hidden).split(self.outputs, dim=1)
@@ -160,8 +155,8 @@ class Encoder(nn.Module):
         )
         return Logits(
             domain.float(),
-            kinds.float().unflatten(1, self.absent.shape).masked_fill(self.absent, -1e4),
-            links.float().unflatten(2, (len(self.domains), len(LINKS))),
+            kinds.float().reshape(-1, *self.absent.shape).masked_fill(self.absent, -1e4),
+            links.float().view(-1, NEIGHBOURS, len(self.domains), len(LINKS)),
             tail.float(),
             split.float(),
             self.style_head(hidden).float(),

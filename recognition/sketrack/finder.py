@@ -13,7 +13,7 @@ from recognition.ink.document import Correction, Document, Stroke, Symbol, strok
 from recognition.ink.geometry import Points
 from recognition.sketrack.constraints import constraints_of
 from recognition.sketrack.recogniser import Recogniser
-from recognition.sketrack.skimming import Skimmer, is_wordy
+from recognition.sketrack.skimming import Letters, Skimmer, is_wordy
 
 PASSES = 2
 """Tries at a skimmed drawing, each with the strays of the last put back, before it is taken whole."""
@@ -29,7 +29,12 @@ class Found:
 
 
 def find_symbols(
-    sketch: Document, lines: list[Points], choices: Sequence[Notation], recogniser: Recogniser, cache: Cache
+    sketch: Document,
+    lines: list[Points],
+    letters: Letters,
+    choices: Sequence[Notation],
+    recogniser: Recogniser,
+    cache: Cache,
 ) -> Found:
     """Of at least one analysed stroke, in the likeliest notation of `choices`. The symbols are the caller's own."""
     ids = stroke_ids(sketch)
@@ -50,13 +55,13 @@ def find_symbols(
         about = json.dumps([[choice.name for choice in choices], names, sizes, given])
         return cache.one(digest("symbols", about, np.concatenate(own_lines)), afresh, weight=len(rows))
 
-    if recogniser.settings.skimming and any(map(is_wordy, choices)):
-        skimmer = Skimmer(lines, {row for said in Corrections(sketch, given).holding for row in said.all_strokes})
+    if recogniser.settings.skimming and is_wordy(choices[0]):
+        named = {row for said in Corrections(sketch, given).holding for row in said.all_strokes}
+        skimmer = Skimmer(lines, letters, named, known=len(choices) == 1)
         for _ in range(PASSES):
-            if not skimmer.skimmed:
+            if not skimmer.runs or not is_wordy((found := among(skimmer.rows())).notation):
                 break
-            found = among(skimmer.rows())
-            if (symbols := skimmer.restored(found.symbols, found.notation)) is not None:
+            if (symbols := skimmer.restored(found.symbols, found.notation, ids)) is not None:
                 return replace(found, symbols=symbols)
     found = among(list(range(len(lines))))
     return replace(found, symbols=[symbol.copy() for symbol in found.symbols])

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from recognition.ink.components import leaders
 from recognition.ink.corrections import Group
 from recognition.ink.geometry import Floats
 from recognition.sketrack import lion
@@ -48,7 +48,7 @@ def solve(hypotheses: Sequence[Hypothesis], overlaps: Overlaps, solver: str) -> 
     needs = [[stroke for stroke in hypothesis.needs if stroke not in certain] for hypothesis in hypotheses]
     ties = [(index, covering[s][0]) for index, h in enumerate(hypotheses) for s in (*h.strokes, *needs[index])]
     a, b = np.array([*ties, *overlaps]).T
-    labels = connected_components(coo_array((np.ones(len(a)), (a, b)), (len(hypotheses),) * 2), directed=False)[1]
+    labels = leaders(a, b, len(hypotheses))
     parts: dict[int, _Part] = defaultdict(lambda: _Part({}, {}, {}))
     for index, label in enumerate(labels.tolist()):
         parts[label].options[index], parts[label].needs[index] = hypotheses[index], needs[index]

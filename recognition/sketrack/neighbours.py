@@ -8,10 +8,8 @@ import math
 import statistics
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from torch import Tensor
 
 from recognition.ink.geometry import Floats, Points
 
@@ -20,6 +18,7 @@ _EVEN = np.linspace(0, 1, SAMPLES)
 # Denser towards the ends, where a long arrow has its small barb.
 PLACES = 0.3 * _EVEN + 0.7 * (1 - np.cos(np.pi * _EVEN)) / 2
 ANCHORS = [0, 8, 12, 15, 19, 23, 31]
+SPACED = [0, 5, 8, 11, 13, 15, 18, 20, 23, 26, 31]
 SHORTLIST = 36
 NEIGHBOURS = 16
 REACH = 4.0
@@ -103,22 +102,20 @@ def _tiles(anchors: Samples) -> list[tuple[Indices, Indices]]:
     return tiles
 
 
-def choose_neighbours(samples: Tensor, sizes: Tensor, listed: Tensor) -> Tensor:
-    """(strokes, NEIGHBOURS) from the shortlist: the nearest to the whole stroke, and to each of its ends."""
-    own = torch.arange(len(samples), device=samples.device)[:, None]
-    x, y = samples.permute(2, 1, 0)
-    spaced = [0, 5, 8, 11, 13, 15, 18, 20, 23, 26, 31]
-    their_x, their_y = x[spaced][:, listed], y[spaced][:, listed]
-    gaps = torch.stack(
-        [((their_x - x[a, :, None]).square() + (their_y - y[a, :, None]).square()).amin(dim=0) for a in ANCHORS], dim=1
-    ).sqrt()
-    gaps = torch.stack([gaps.amin(dim=1), gaps[:, 0], gaps[:, -1]], dim=1)
-    mine = sizes[:, None]
-    weights = torch.where((listed - own).abs() == 1, 0.4, 1.0) / (sizes[listed] + 0.2 * mine + 1e-6).sqrt()
-    keys = (gaps + 0.03 * mine[:, None]) * weights[:, None]
-    order = keys.masked_fill((listed == own)[:, None], torch.inf).argsort(dim=2)
-    ranks = torch.empty_like(keys).scatter_(
-        2, order, torch.arange(SHORTLIST, device=keys.device).float().expand_as(keys)
+def choose_neighbours(ink: NDArray[np.float32], sizes: NDArray[np.float32], listed: Indices) -> Indices:
+    """(strokes, NEIGHBOURS) from the shortlist: the nearest to the whole stroke, and to each of its ends.
+
+    `ink` is (2, SAMPLES, strokes).
+    """
+    own, (x, y) = np.arange(len(listed))[:, None], ink[:, ANCHORS, :, None]
+    their_x, their_y = ink[:, SPACED].take(listed, axis=2)
+    squares = np.array(
+        [(np.square(their_x - a) + np.square(their_y - b)).min(axis=0) for a, b in zip(x, y, strict=True)]
     )
-    merit = torch.minimum(ranks[:, 0], 2.5 * ranks[:, 1:].amin(dim=1) + 0.25) + 0.001 * ranks[:, 0]
-    return listed.gather(1, merit.topk(NEIGHBOURS, dim=1, largest=False).indices)
+    gaps, mine = np.sqrt([squares.min(axis=0), squares[0], squares[-1]]), sizes[:, None]
+    keys = (gaps + 0.03 * mine) * (
+        np.where(abs(listed - own) == 1, 0.4, 1) / np.sqrt(sizes[listed] + 0.2 * mine + 1e-6)
+    )
+    whole, start, end = np.where(listed == own, np.inf, keys).argsort(kind="stable").argsort()
+    merit = np.minimum(whole, 2.5 * np.minimum(start, end) + 0.25) + 0.001 * whole
+    return listed[own, merit.argsort()[:, :NEIGHBOURS]]

@@ -5,13 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import expit
+from torch import Tensor
 
 from recognition.ink.geometry import Floats
+from recognition.ink.inference import Inference
 from recognition.sketrack.election import elect
 from recognition.sketrack.encoder import SAME, SMOOTHING, Encoder
-from recognition.sketrack.features import build_graph
-from recognition.sketrack.neighbours import Indices, Samples, shortlist
+from recognition.sketrack.features import Graph, build_graph
+from recognition.sketrack.neighbours import SAMPLES, Indices, Samples
 
 Affinity = list[dict[int, float]]
 """For each stroke, the log-odds that each near stroke is in its symbol. Symmetric."""
@@ -48,32 +50,32 @@ def pooled_chance(chances: Sequence[float]) -> float:
     return (max(chances) + sum(chances) / len(chances)) / 2
 
 
-@torch.inference_mode()
-def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
+def _outputs(encoder: Encoder, *graph: Tensor) -> tuple[Tensor, ...]:
+    logits = encoder(Graph(*graph))
+    style = torch.cat([logits.style[:, :-1].log_softmax(dim=1), logits.style[:, -1:]], dim=1)
+    domains, kinds, split = logits.domain.log_softmax(dim=1), logits.kinds.softmax(dim=2), logits.split.softmax(dim=1)
+    return domains, kinds, logits.links, logits.tail, split, style
+
+
+def encoding(encoder: Encoder) -> Inference[Encoder]:
+    return Inference(encoder, _outputs, build_graph(np.zeros((2, SAMPLES, 2), np.float32)), most_rows=160)
+
+
+def consult(inference: Inference[Encoder], samples: Samples, domains: list[str]) -> Opinion:
     """The opinion in whichever of `domains` the strokes vote for."""
-    device = next(encoder.parameters()).device
-    graph = build_graph(
-        torch.from_numpy(samples).to(device),
-        torch.from_numpy(shortlist(samples)).to(device),
-        torch.zeros(len(samples), device=device),
-    )
-    logits = encoder(graph)
-
-    def array(tensor: torch.Tensor) -> Floats:
-        return tensor.cpu().numpy().astype(np.float64)
-
-    known = list(encoder.domains)
-    totals = log_softmax(array(logits.domain), axis=1).sum(axis=0).tolist()
-    votes = {name: totals[known.index(name)] for name in domains}
+    graph = build_graph(samples)
+    neighbours, real = graph.neighbours, graph.real
+    totals, kinds, links, tail, split, style = (output.astype(np.float64) for output in inference(*graph))
+    known = list(inference.network.domains)
+    votes = {name: float(totals[:, known.index(name)].sum()) for name in domains}
     domain = elect(votes)
-    place, names = known.index(domain), encoder.domains[domain]
-    neighbours, real = graph.neighbours.cpu().numpy(), graph.real.cpu().numpy()
-    links = expit(array(logits.links[:, :, place]))
+    place, names = known.index(domain), inference.network.domains[domain]
+    links = expit(links[:, :, place])
     # Taking the smoothing away again lets a sure answer be sure.
     same, apart = (
         np.maximum(chance - SMOOTHING, np.exp(-SUREST)) for chance in (links[..., SAME], 1 - links[..., SAME])
     )
-    kinds = np.maximum(softmax(array(logits.kinds[:, place, : len(names)]), axis=1) - SMOOTHING, SMOOTHING / 50)
+    kinds = np.maximum(kinds[:, place, : len(names)] - SMOOTHING, SMOOTHING / 50)
     return Opinion(
         domain,
         votes,
@@ -82,9 +84,9 @@ def consult(encoder: Encoder, samples: Samples, domains: list[str]) -> Opinion:
         _affinity(neighbours, real, np.log(same / apart)),
         neighbours,
         links * real[..., None],
-        array(logits.tail),
-        softmax(array(logits.split), axis=1),
-        array(torch.cat([logits.style[:, :-1].log_softmax(dim=1), logits.style[:, -1:]], dim=1)),
+        tail,
+        split,
+        style,
     )
 
 

@@ -7,6 +7,7 @@ from recognition.domains.base import Notation
 from recognition.ink.cache import Cache
 from recognition.ink.document import TEXT, Stroke, Symbol
 from recognition.ink.geometry import Points
+from recognition.ink.inference import Inference
 from recognition.sketrack.calibration import CALIBRATION_FILE, Calibration
 from recognition.sketrack.choices import Chooser, Finding
 from recognition.sketrack.constraints import Constraints
@@ -16,7 +17,7 @@ from recognition.sketrack.labels import find_blocks
 from recognition.sketrack.maxsum import solve
 from recognition.sketrack.msvm import Msvm
 from recognition.sketrack.neighbours import Samples, normalise
-from recognition.sketrack.opinion import Opinion, consult
+from recognition.sketrack.opinion import Opinion, consult, encoding
 from recognition.sketrack.settings import Settings
 from recognition.sketrack.spans import Pieces, cut_strokes, find_cuts, renumber, whole_strokes
 from recognition.sketrack.symbols import write_symbols
@@ -43,7 +44,7 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Recogniser:
-    encoder: Encoder
+    inference: Inference[Encoder]
     msvms: dict[str, Msvm]
     calibration: Calibration = field(default_factory=Calibration)
     settings: Settings = field(default_factory=Settings)
@@ -52,13 +53,19 @@ class Recogniser:
     def load(cls, folder: Path, device: str) -> "Recogniser":
         encoder = Encoder.load(folder / ENCODER_FILE, device)
         msvms = {domain: Msvm.load(folder / msvm_file(domain)) for domain in encoder.domains}
-        return cls(encoder, msvms, Calibration.load(folder / CALIBRATION_FILE))
+        return cls(encoding(encoder), msvms, Calibration.load(folder / CALIBRATION_FILE))
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.inference.network
 
     def study(self, strokes: list[Stroke], lines: list[Points], ids: list[str], domains: list[Notation]) -> Drawing:
         """Encode the strokes, and choose among `domains`."""
         pieces = whole_strokes(strokes, lines)
         samples = normalise(pieces.samples)
-        return Drawing(strokes, lines, ids, pieces, samples, consult(self.encoder, samples, [d.name for d in domains]))
+        return Drawing(
+            strokes, lines, ids, pieces, samples, consult(self.inference, samples, [d.name for d in domains])
+        )
 
     def find_symbols(
         self, drawing: Drawing, domain: Notation, constraints: Constraints, cache: Cache = NO_CACHE
@@ -77,7 +84,7 @@ class Recogniser:
         if cuts := find_cuts(samples, opinion, drawing.strokes, constraints.strokes(), self.settings.least_split):
             pieces = cut_strokes(pieces, drawing.strokes, drawing.lines, cuts)
             samples, constraints = normalise(pieces.samples), renumber(constraints, pieces)
-            opinion = consult(self.encoder, samples, [domain.name])
+            opinion = consult(self.inference, samples, [domain.name])
         scorer = Scorer(samples, opinion, domain, constraints, self.settings)
         hypotheses = scorer.hypotheses(pieces.summaries, self.msvms.get(domain.name), cache)
         chosen = solve(hypotheses, scorer.overlaps(hypotheses), self.settings.solver)

@@ -93,8 +93,8 @@ class Convolution(nn.Module):
             # A CPU's convolution sets itself up anew for each length of line, which takes longer than these sums.
             padded = functional.pad(normal, (0, 0, GAP, GAP))
             mixed: torch.Tensor = self.mix.get_parameter("bias")
-            for shift, taps in enumerate(self.mix.weight.flatten(1).T.contiguous()):
-                mixed = torch.addcmul(mixed, padded[:, shift : shift + normal.shape[1]], taps)
+            for shift, taps in enumerate(self.mix.weight.flatten(1).T.contiguous().unbind()):
+                mixed = torch.addcmul(mixed, padded[:, shift : shift - 2 * GAP or None], taps)
         else:
             # As a channels-last image the frames need no copy, and get the fast depthwise kernels.
             mixed = self.mix(normal.unsqueeze(1).permute(0, 3, 1, 2)).permute(0, 2, 3, 1).squeeze(1)
@@ -105,10 +105,12 @@ class Attention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
+        self.heads = width // HEAD_WIDTH
         self.project, self.merge = nn.Linear(width, 3 * width), nn.Linear(width, width)
 
     def forward(self, frames: Tensor, bias: Tensor) -> Tensor:
-        query, key, value = self.project(self.norm(frames)).unflatten(-1, (3, -1, HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+        heads = self.project(self.norm(frames)).view(*frames.shape[:2], 3, self.heads, HEAD_WIDTH)
+        query, key, value = heads.permute(2, 0, 3, 1, 4).unbind()
         if self.training and query.is_cpu and query.dtype == torch.bfloat16:
             # There the fused kernel's backward pass takes nearly three times as long.
             attended = (query * HEAD_WIDTH**-0.5 @ key.mT + bias).softmax(-1) @ value
@@ -146,8 +148,9 @@ class TextNetwork(nn.Module):
 
     def states(self, paths: Tensor, owners: Tensor) -> Tensor:
         """The last layer, (rows * frames, width)."""
-        windows = functional.pad(_features(paths, owners), (0, 0, STRIDE, STRIDE)).unfold(1, 3 * STRIDE, STRIDE)
-        frames = self.stem(windows.flatten(2))
+        padded = functional.pad(_features(paths, owners), (0, 0, STRIDE, STRIDE))
+        fours = padded.view(paths.shape[0], -1, STRIDE, FEATURES)
+        frames = self.stem(torch.cat([fours[:, :-2], fours[:, 1:-1], fours[:, 2:]], dim=2).transpose(2, 3).flatten(2))
         line, x = owners[:, ::STRIDE], paths[:, ::STRIDE, 0]
         present = (line > 0).unsqueeze(-1).to(frames.dtype)
         distance = (x.unsqueeze(1) - x.unsqueeze(2)).abs().masked_fill(line.unsqueeze(1) != line.unsqueeze(2), 1e4)

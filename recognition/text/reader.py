@@ -5,13 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
+from torch import Tensor
 
 from recognition.domains.base import Role
 from recognition.ink.cache import Cache, digest
 from recognition.ink.document import Reading
 from recognition.ink.geometry import Points
+from recognition.ink.inference import Inference
 from recognition.ink.validate import MAX_TEXT
 from recognition.text.agreement import agree
 from recognition.text.confidence import label_readings, line_readings
@@ -50,12 +51,14 @@ class _Ink:
 class Reader:
     def __init__(self, network: TextNetwork, words: Words, device: str = "cpu", taught: Taught | None = None) -> None:
         self.taught = taught
-        self.network, self.words, self.device = network.to(device).eval(), words, device
+        self.network, self.words = network.to(device).eval(), words
+        example = pack([np.zeros((20, 4), np.float32)] * 2, 8)
+        self.inference = Inference(network, _heard, (example.paths, example.owners), 4 * WINDOW * STRIDE, free_axes=2)
         self._language = lru_cache(maxsize=64)(lambda role, grammars: Language(PRIORS[role], words, grammars))
 
     @classmethod
     def load(cls, folder: Path, device: str = "cpu") -> "Reader":
-        taught = Taught.load(folder / TAUGHT_FILE, device) if (folder / TAUGHT_FILE).exists() else None
+        taught = Taught.load(folder / TAUGHT_FILE) if (folder / TAUGHT_FILE).exists() else None
         return cls(load_network(folder / NETWORK_FILE), Words(read_levels(folder / WORDS_FILE)), device, taught)
 
     def read(
@@ -121,18 +124,20 @@ class Reader:
             parts[line].append(frames[middle])
         return [np.concatenate(part) for part in parts]
 
-    @torch.inference_mode()
     def _run(self, paths: list[Trace]) -> list[NDArray[np.float32]]:
         lengths = [frames_of(path) for path in paths]
         # Rows that share the ink evenly, with a little slack, waste the fewest frames.
         total = sum(lengths) + GAP * (len(paths) - 1)
         rows = -(-total // WINDOW)
         packed = pack(paths, max(*lengths, total if rows == 1 else total // rows + 6))
-        arrays = (torch.from_numpy(array).to(self.device) for array in (packed.paths, packed.owners))
-        states = self.network.states(*arrays)
-        heard = self.network.classified(states)
-        frames = (self.taught.blended(heard, states) if self.taught else heard).cpu().numpy()
+        frames, states = self.inference(packed.paths, packed.owners)
+        frames = self.taught.blended(frames, states) if self.taught else frames
         return [frames[start : start + length] for start, length in zip(packed.starts, lengths, strict=True)]
+
+
+def _heard(network: TextNetwork, paths: Tensor, owners: Tensor) -> tuple[Tensor, Tensor]:
+    states = network.states(paths, owners)
+    return network.classified(states), states
 
 
 def _inks(strokes: list[Points], role: Role) -> list[_Ink]:

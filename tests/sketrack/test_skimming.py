@@ -35,10 +35,34 @@ def test_a_letter_in_a_box_is_not_encoded(monkeypatch):
     assert (holder(result, 7)["strokes"], holder(result, 7)["owner"]) == (list(range(7, len(strokes))), "sk6")
 
 
-def test_the_bars_of_a_call_are_seen_after_its_name():
-    strokes = [ink.box(0, 0), *written("sort", 80, 35), ink.stroke((16, 1), (16, 69)), ink.stroke((144, 1), (144, 69))]
-    skimmed = Skimmer([points_of(stroke) for stroke in strokes], ()).skimmed
-    assert sorted(skimmed) == list(range(1 + OPENING, len(strokes) - 2))
+def seen(strokes, letters, known=True, unsure=()):
+    return Skimmer([points_of(stroke) for stroke in strokes], {k: k not in unsure for k in letters}, (), known).rows()
+
+
+@pytest.mark.parametrize("sides", [1, 2, 4])
+def test_writing_in_an_outline_of_any_number_of_strokes_is_not_seen_unless_the_notation_is_open(sides):
+    corners, each = [(0, 0), (160, 0), (160, 70), (0, 70), (0, 3)], 4 // sides
+    strokes = [*written("sort", 80, 35), *(ink.stroke(*corners[k : k + each + 1]) for k in range(0, 4, each))]
+    letters, outline = range(len(strokes) - sides), [*range(len(strokes) - sides, len(strokes))]
+    assert seen(strokes, letters) == outline
+    assert seen(strokes, letters, known=False) == [*range(OPENING), *outline]
+    assert seen(strokes, letters, unsure=[3]) == [*range(len(strokes))]
+
+
+def test_each_side_of_a_line_has_its_own_label():
+    left, right = written("yes", 0, 35), written("true", 62, 35)
+    strokes, count = [*left, *right], len(left) + len(right)
+    assert seen(strokes, range(count)) == [*range(OPENING)]
+    parted = seen([*strokes, ink.stroke((28, -50), (28, 120))], range(count))
+    assert parted == [*range(OPENING), *range(len(left), len(left) + OPENING), count]
+
+
+def test_writing_in_a_loop_of_an_arrow_is_no_label_of_a_node():
+    strokes = [ink.box(0, 0), ink.box(0, 200), *written("again", 300, 135)]
+    strokes += [ink.stroke((160, 235), (700, 235), (700, 35), (162, 35)), ink.stroke((177, 27), (162, 35), (177, 43))]
+    result = recognize({"domain": "flowchart", "strokes": strokes})
+    assert holder(result, 2)["strokes"] == [*range(2, len(strokes) - 2)]
+    assert holder(result, 2).get("owner") not in (holder(result, 0)["id"], holder(result, 1)["id"])
 
 
 def test_a_stroke_that_a_correction_names_is_seen():

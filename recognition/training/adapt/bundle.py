@@ -86,7 +86,7 @@ def adapt(
     If the candidate will be `judged_on` held-out documents, a part that they cannot judge is left as it is.
     On a CPU one seed gives one model.
     """
-    model = load_model(start, device)
+    model = load_model(start, device, trainable=True)
     judged = {measure for truth in judged_on or cases for measure, count in measures_checked(truth).items() if count}
     lessons = []
     for truth in cases:

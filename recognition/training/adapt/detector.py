@@ -32,7 +32,7 @@ def adapt_detector(networks: Networks, lessons: Sequence[Lesson], recipe: Recipe
     def losses() -> Losses:
         strokes = rng.choices(wrong, k=CASE_STROKES // 2) + rng.choices(every, k=CASE_STROKES // 2)
         taught = networks.loss(examples([stroke if rng.random() < 0.3 else varied(stroke, hand) for stroke in strokes]))
-        paths = examples([simulated_stroke(hand) for _ in range(REPLAY_STROKES)]).paths
+        paths = torch.view_as_real(examples([simulated_stroke(hand) for _ in range(REPLAY_STROKES)]).paths)
         (corners, kinds), (old_corners, old_kinds) = networks(paths), teacher(paths)
         return taught, drift(corners, old_corners) + drift(kinds, old_kinds)
 

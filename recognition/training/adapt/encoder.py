@@ -43,7 +43,7 @@ def adapt_encoder(encoder: Encoder, lessons: Sequence[Lesson], recipe: Recipe, r
     cases = _Cases(lessons, encoder.domains, np.random.default_rng(recipe.seed))
     replay = iter(Stream(simulated_sources(1), encoder.domains, REPLAY_STROKES, recipe.seed, fresh=0.4))
 
-    def placed(batch: Batch) -> tuple[Batch, Graph]:
+    def placed(batch: Batch) -> tuple[Batch, Graph[Tensor]]:
         batch = {name: tensor.to(device) for name, tensor in batch.items()}
         return batch, graph_of(batch)
 
@@ -57,7 +57,7 @@ def adapt_encoder(encoder: Encoder, lessons: Sequence[Lesson], recipe: Recipe, r
     tune(encoder, losses, recipe, report)
 
 
-def _drift(new: Logits, old: Logits, graph: Graph, domain: Tensor, absent: Tensor) -> Tensor:
+def _drift(new: Logits, old: Logits, graph: Graph[Tensor], domain: Tensor, absent: Tensor) -> Tensor:
     rows = torch.arange(len(domain), device=domain.device)
     kinds = (logits.kinds[rows, domain].log_softmax(dim=1) for logits in (new, old))
     links = (logits.links[rows, :, domain] for logits in (new, old))

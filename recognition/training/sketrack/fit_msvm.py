@@ -23,7 +23,7 @@ from recognition.sketrack.encoder import Encoder
 from recognition.sketrack.hypotheses import NODE, Scorer
 from recognition.sketrack.msvm import COMPONENTS, Msvm, hybrid_kernel, nearest_distance
 from recognition.sketrack.neighbours import Indices, normalise, sample
-from recognition.sketrack.opinion import consult
+from recognition.sketrack.opinion import consult, encoding
 from recognition.sketrack.recogniser import NO_CACHE
 from recognition.sketrack.settings import Settings
 
@@ -50,7 +50,7 @@ def collect(documents: Iterable[Document], domain: Notation, encoder: Encoder, d
             continue
         lines = [points_of(stroke) for stroke in document["strokes"]]
         samples = normalise(sample(lines))
-        opinion = consult(encoder, samples, [domain.name])
+        opinion = consult(encoding(encoder), samples, [domain.name])
         truth = {tuple(sorted(symbol["strokes"])): symbol["kind"] for symbol in document["symbols"]}
         labelled = {stroke for group in truth for stroke in group}
         plausible = Scorer(samples, opinion, domain, Constraints(), Settings()).plausible()

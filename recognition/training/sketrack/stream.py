@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.utils.data import IterableDataset, get_worker_info
 
 from recognition.ink.document import Document
-from recognition.sketrack.neighbours import shortlist
+from recognition.sketrack.features import Graph, build_graph
 from recognition.training.sketrack.augment import restyle, vary
 from recognition.training.sketrack.examples import Example, make_example
 
@@ -34,13 +34,13 @@ def source_of(name: str, weight: float, documents: Sequence[Document]) -> Source
 def collate(examples: Sequence[Example], domains: Sequence[str]) -> Batch:
     """Symbol numbers repeat from drawing to drawing, which is safe since neighbours never do."""
     counts = [len(example) for example in examples]
-    starts = np.cumsum([0, *counts])
-    names = ("samples", "kind", "symbol", "source", "target", "owner", "tail", "split", "heads", "dashed")
+    starts = np.cumsum(counts) - counts
+    names = ("kind", "symbol", "source", "target", "owner", "tail", "split", "heads", "dashed")
     arrays = {name: np.concatenate([getattr(example, name) for example in examples]) for name in names}
-    arrays["listed"] = np.concatenate(
-        [shortlist(e.samples) + start for e, start in zip(examples, starts, strict=False)]
-    )
-    arrays["drawing"] = np.repeat(np.arange(len(examples)), counts)
+    graphs = [build_graph(example.samples) for example in examples]
+    arrays |= zip(Graph._fields, map(np.concatenate, zip(*graphs, strict=True)), strict=True)
+    for name in ("window", "neighbours"):
+        arrays[name] += np.repeat(starts, counts)[:, None]
     arrays["domain"] = np.repeat([domains.index(example.domain) for example in examples], counts)
     return {name: torch.from_numpy(array) for name, array in arrays.items()}
 

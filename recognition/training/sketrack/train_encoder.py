@@ -15,7 +15,7 @@ from torch.utils.data import DataLoader
 
 from recognition.ink.document import OTHER, TEXT
 from recognition.sketrack.encoder import SMOOTHING, Encoder, Logits
-from recognition.sketrack.features import Graph, build_graph
+from recognition.sketrack.features import Graph
 from recognition.training.muon import Muon
 from recognition.training.precision import has_bfloat16
 from recognition.training.sketrack.examples import UNKNOWN
@@ -47,7 +47,7 @@ def _mean(losses: Tensor, weights: Tensor) -> Tensor:
     return (losses * weights).sum() / weights.sum().clamp(min=1)
 
 
-def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> dict[str, Tensor]:
+def losses_of(encoder: Encoder, logits: Logits, graph: Graph[Tensor], batch: Batch) -> dict[str, Tensor]:
     rows, near = torch.arange(len(batch["kind"]), device=batch["kind"].device), graph.neighbours
     kind, symbol, domain = batch["kind"], batch["symbol"], batch["domain"]
     lists = list(encoder.domains.values())
@@ -96,8 +96,8 @@ def losses_of(encoder: Encoder, logits: Logits, graph: Graph, batch: Batch) -> d
     }
 
 
-def graph_of(batch: Batch) -> Graph:
-    return build_graph(batch["samples"], batch["listed"], batch["drawing"])
+def graph_of(batch: Batch) -> Graph[Tensor]:
+    return Graph(*(batch[name] for name in Graph._fields))
 
 
 def train_encoder(

@@ -1,7 +1,7 @@
 """What a label can say."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -80,13 +80,14 @@ class Count:
 
 def walk(tree: object) -> Iterator[object]:
     """Every part of a tree, or of a tuple of trees."""
-    if isinstance(tree, tuple):
-        for item in tree:
-            yield from walk(item)
-    elif is_dataclass(tree):
-        yield tree
-        for part in fields(tree):
-            yield from walk(getattr(tree, part.name))
+    waiting = [tree]
+    while waiting:
+        part = waiting.pop()
+        if isinstance(part, tuple):
+            waiting += part[::-1]
+        elif hasattr(part, "__dataclass_fields__"):
+            yield part
+            waiting += reversed(vars(part).values())
 
 
 def targets(tree: object) -> list[Place]:

@@ -1,6 +1,7 @@
 """The words that people write in flowcharts, in English and some other languages of the classroom."""
 
 import unicodedata
+from functools import lru_cache
 
 
 def _set(words: str) -> frozenset[str]:
@@ -28,6 +29,7 @@ FUNCTIONS = {
 """Each spelling of a built-in function, and its usual name."""
 
 
+@lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """Its letters and digits, without case or accents."""
     return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
