@@ -4,8 +4,10 @@
 """
 
 import logging
+import math
 import multiprocessing
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -24,6 +26,8 @@ log = logging.getLogger(__name__)
 
 REMEMBERED = 5000
 """For how many drawings the child that last saw them is known."""
+LOYAL_SECONDS = 0.25
+"""How long a drawing waits for that child, whose caches halve its cost."""
 
 
 class Slot:
@@ -33,7 +37,8 @@ class Slot:
         self.queues = queues
         self.process: BaseProcess | None = None
         self.name = ""
-        self.idle = False
+        self.busy_since = -math.inf
+        """Infinite while it is idle."""
 
 
 class EmbeddedBackend(Backend):
@@ -41,8 +46,8 @@ class EmbeddedBackend(Backend):
         self._publish = publish
         self._changed = threading.Condition()
         self._stopped = threading.Event()
-        self._queues: dict[str, dict[Job, None]] = {queue: {} for queue in QUEUES}
-        self._last_seen_by: LRUCache[str, Slot] = LRUCache(REMEMBERED)
+        self._queues: dict[str, dict[Job, float]] = {queue: {} for queue in QUEUES}
+        self._last_seen_by: LRUCache[Job, Slot] = LRUCache(REMEMBERED)
         self._recognisers = [Slot(STROKES, DIAGRAMS) for _ in range(processes)]
         self._slots = [*self._recognisers, Slot(TRAINING)]
         self._threads = [threading.Thread(target=self._tend, args=[slot], daemon=True) for slot in self._slots]
@@ -51,7 +56,7 @@ class EmbeddedBackend(Backend):
 
     def submit(self, job: Job) -> None:
         with self._changed:
-            self._queues[job.queue].setdefault(job)
+            self._queues[job.queue].setdefault(job, time.monotonic())
             self._changed.notify_all()
 
     def ready(self) -> bool:
@@ -111,28 +116,29 @@ class EmbeddedBackend(Backend):
 
     def _next_job(self, slot: Slot, pipe: Connection) -> Job | None:
         with self._changed:
-            slot.idle = True
+            slot.busy_since = math.inf
             try:
                 # An idle child says nothing, so anything to read is the end of its pipe.
                 while self._is_wanted(slot) and not self._stopped.is_set() and not pipe.poll():
                     if job := self._take(slot):
                         return job
-                    self._changed.wait(1)
+                    self._changed.wait(LOYAL_SECONDS / 3 if self._queues[DIAGRAMS] else 1)
                 return None
             finally:
-                slot.idle = False
-                self._changed.notify_all()
+                slot.busy_since = time.monotonic()
 
     def _take(self, slot: Slot) -> Job | None:
-        """The oldest job of the most urgent queue, but none that an idle child has cached work for."""
+        """The oldest job of the most urgent queue that is this child's, or else one that has waited too long."""
+        overdue = time.monotonic() - LOYAL_SECONDS
         for queue in slot.queues:
-            for job in self._queues[queue]:
-                favourite = self._last_seen_by.get(job.argument, slot)
-                if queue == TRAINING or favourite is slot or not favourite.idle:
-                    del self._queues[queue][job]
-                    if queue == DIAGRAMS and job.argument:
-                        self._last_seen_by[job.argument] = slot
-                    return job
+            waiting = self._queues[queue]
+            favourites = ((job, self._last_seen_by.get(job, slot)) for job in waiting)
+            own = (job for job, favourite in favourites if favourite is slot or favourite.busy_since < overdue)
+            if job := next(own, None) or next((job for job, since in waiting.items() if since < overdue), None):
+                del waiting[job]
+                if queue == DIAGRAMS and job.argument:
+                    self._last_seen_by[job] = slot
+                return job
         return None
 
     def _bury(self, slot: Slot) -> None:
