@@ -13,7 +13,7 @@ from recognition.domains.diagrams import pick
 from recognition.domains.doubt.readings import readings
 from recognition.domains.doubt.trials import WARY
 from recognition.domains.doubt.wording import caution
-from recognition.ink.corrections import correction
+from recognition.ink.corrections import correction, newest
 from recognition.ink.document import Correction, Diagram, Document, InkError, Question, stroke_ids
 from recognition.model import Model
 from recognition.pipeline import recognize
@@ -86,12 +86,10 @@ class _Answer:
         """The questions of its whole notation count, since it may call on the other diagrams."""
         result, diagram = self.result, self.diagram
         if more:
-            replaced = {said["id"] for said in more}
-            kept = [said for said in result.get("corrections", []) if said["id"] not in replaced]
             page: Document = {
                 "strokes": result["strokes"],
                 "placed": result.get("placed", []),
-                "corrections": kept + more,
+                "corrections": newest([*result.get("corrections", []), *more]),
             }
             if len({each["domain"] for each in result["diagrams"]}) == 1:
                 page["domain"] = diagram["domain"]

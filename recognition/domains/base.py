@@ -5,7 +5,7 @@ one diagram alone, with its strokes, symbols and corrections. In a sketch each p
 a meaning need not tell drawn from placed. Nothing here may change what it is given.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NotRequired, TypedDict
@@ -77,8 +77,8 @@ class Interpretation:
     problems: Sequence[Problem] = ()
     symbols: Sequence[Symbol] | None = None
     """The sketch's symbols, in their order, if the meaning has seen some of them better."""
-    doubts: Sequence[Question] = ()
-    """The meaning's own runners-up. Each is asked only if another answer is plausible and changes the meaning."""
+    doubts: Iterable[Question] = ()
+    """Its own runners-up, read once. Each is asked only if another answer is plausible and changes the meaning."""
     questions: Sequence[Question] = ()
     """These are asked in any case."""
     oddity: float = 0.0

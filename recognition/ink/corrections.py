@@ -59,6 +59,15 @@ def setting(sketch: Document, name: str) -> Any:
     return next(values, None)
 
 
+def newest(corrections: Iterable[Correction]) -> list[Correction]:
+    """Of two with one id, the later, in its place."""
+    kept: dict[str, Correction] = {}
+    for said in corrections:
+        kept.pop(said["id"], None)
+        kept[said["id"]] = said
+    return [*kept.values()]
+
+
 def correction(type: CorrectionType, strokes: Iterable[str], **fields: Any) -> Correction:
     """One to offer as an answer. Its id comes from what it says, so giving an answer twice adds it once."""
     said = {"type": type, "strokes": list(strokes), **fields}

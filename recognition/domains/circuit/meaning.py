@@ -1,11 +1,13 @@
 """From a result's symbols to its circuit, truth table and problems."""
 
+from itertools import chain
+
 import numpy as np
 
 from recognition.domains.base import Interpretation
 from recognition.domains.circuit.logic.summary import same_netlist, summarise
 from recognition.domains.circuit.netlist import circuit_of
-from recognition.domains.circuit.trace.link_doubts import link_doubts
+from recognition.domains.circuit.trace.link_doubts import link_doubts, overruled_links
 from recognition.domains.circuit.trace.oddities import noticed, oddity, unsure_names
 from recognition.domains.circuit.trace.second_look import looked_over
 from recognition.ink.document import Document, Logic, Meant
@@ -18,13 +20,14 @@ def interpret(sketch: Document) -> Interpretation:
     """The `circuit`, and `logic` if any output has a truth table. Port names get their `owner`."""
     traced, facings = looked_over(sketch)
     meant, problems = summarise(traced.circuit, traced.wiring.problems)
-    doubts, asked = link_doubts(traced.layout, traced.way) if len(problems) <= MOST_PROBLEMS else ([], [])
+    links = traced.layout, traced.way
+    doubts, asked = (link_doubts(*links), overruled_links(*links)) if len(problems) <= MOST_PROBLEMS else ((), [])
     odd, blocks = noticed(traced), traced.wiring.identities
     return Interpretation(
         meant,
         problems,
         traced.layout.sketch["symbols"],
-        doubts=[*doubts, *facings, *(doubt for block in blocks for doubt in block.doubts)],
+        doubts=chain(doubts, facings, *(block.doubts for block in blocks)),
         questions=[*asked, *(item for block in blocks for item in block.questions), *odd, *unsure_names(traced)],
         oddity=oddity(odd, meant.get("logic")),
         strain=traced.way.faults,

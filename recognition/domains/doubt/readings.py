@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Generic, NamedTuple, TypeVar
 
+from recognition.ink.corrections import newest
 from recognition.ink.document import Answer, Correction, Question
 
 T = TypeVar("T")
@@ -28,8 +29,7 @@ def name_of(answer: Answer) -> tuple[str, ...]:
 
 
 def corrections_of(*answers: Answer) -> list[Correction]:
-    """Of two with one id, the later."""
-    return [*{said["id"]: said for answer in answers for said in answer["corrections"]}.values()]
+    return newest(said for answer in answers for said in answer["corrections"])
 
 
 def readings(read: Callable[[list[Correction]], tuple[T, list[Question]]], least: float = 0) -> Iterator[Reading[T]]:

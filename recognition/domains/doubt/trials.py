@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from recognition.domains.amending import amended
 from recognition.domains.base import Aspect, Interpretation, Meaning, Notation
 from recognition.domains.doubt.runners_up import Doubt
-from recognition.ink.corrections import setting
+from recognition.ink.corrections import newest, setting
 from recognition.ink.document import Answer, Correction, Document, Question
 
 PLAUSIBLE: dict[Aspect, float] = {
@@ -30,7 +30,8 @@ MOST_SWAY = 3.0
 MOST_TRIALS = 24
 """For one diagram. A plausible runner-up past these is taken to change the meaning."""
 FEW_TRIALS = 4
-"""For a diagram with a problem. It is not sure in any case and is most often unfinished, so its other doubts wait."""
+"""For a diagram with one problem, and one fewer for each further problem. It is not sure in any case, and is most
+often unfinished, so its other doubts wait."""
 MOST_ASKED = 3
 """At a time. A user answers one by one, so the doubts past these wait too, and cost no trials."""
 MOST_ANSWERS = 4
@@ -43,9 +44,9 @@ Interpreter = Callable[[Document], tuple[Meaning, Interpretation]]
 def with_corrections(notation: Notation, sketch: Document, more: list[Correction]) -> Document:
     """The sketch as it would be, without recognising it again."""
     replaced = {said["id"] for said in more}
-    kept = [said for said in sketch.get("corrections", []) if said["id"] not in replaced]
     symbols = [symbol for symbol in sketch["symbols"] if symbol["strokes"] or symbol["id"][1:] not in replaced]
-    return {**sketch, "corrections": kept + more, "symbols": amended(notation, {**sketch, "symbols": symbols}, more)}
+    symbols = amended(notation, {**sketch, "symbols": symbols}, more)
+    return {**sketch, "corrections": newest([*sketch.get("corrections", []), *more]), "symbols": symbols}
 
 
 def _cost(interpretation: Interpretation, aspect: Aspect) -> float:
@@ -60,7 +61,9 @@ class Trials:
         self.meaning, self.present = meaning, present
         wariness = WARINESS if setting(sketch, WARY) is True else 1
         self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
-        self.trials_left = (FEW_TRIALS if present.problems else MOST_TRIALS) * wariness
+        self.trials_left = wariness * (
+            max(FEW_TRIALS + 1 - len(present.problems), 1) if present.problems else MOST_TRIALS
+        )
         self.most_asked = MOST_ASKED * wariness
 
     def questions(self, doubts: Iterable[Doubt]) -> list[Question]:

@@ -21,12 +21,15 @@ MOST_DOUBTS = 8
 """The likeliest are asked first, and the others once those are answered."""
 
 
-def link_doubts(layout: Layout, way: Way) -> tuple[list[Question], list[Question]]:
-    """Those to ask if they matter, and those to ask in any case."""
-    overruled = [other for other in way.overruled if other.dearer < -AGAINST_THE_INK]
-    asked = {item["id"]: item for item in _questions(layout, [RunnerUp(o.changes, 0.5) for o in overruled])}
-    doubts = {item["id"]: item for item in reversed([*_questions(layout, way.runners_up)])}
-    return [item for name, item in doubts.items() if name not in asked], list(asked.values())
+def overruled_links(layout: Layout, way: Way) -> list[Question]:
+    """To be asked in any case."""
+    overruled = [RunnerUp(other.changes, 0.5) for other in way.overruled if other.dearer < -AGAINST_THE_INK]
+    return [*{item["id"]: item for item in _questions(layout, overruled)}.values()]
+
+
+def link_doubts(layout: Layout, way: Way) -> Iterator[Question]:
+    """To be asked if they matter. A trial never looks at them, so they are worded only on demand."""
+    yield from {item["id"]: item for item in reversed([*_questions(layout, way.runners_up)])}.values()
 
 
 def _questions(layout: Layout, runners_up: list[RunnerUp]) -> Iterator[Question]:

@@ -12,10 +12,11 @@ from recognition.domains.circuit.trace.gate_kinds import UNLISTED, suspect
 from recognition.domains.circuit.trace.layout import Layout
 from recognition.domains.circuit.trace.parts import Part
 from recognition.ink.boxes import Nearby
-from recognition.ink.plane import Line, to_points, travelled
+from recognition.ink.plane import Line, longer_side, to_points, travelled
 
 BESIDE = 0.3
 """The gap to a gate's outline within which a stroke may be a piece of it."""
+SMALLEST_GATE = 0.15
 OPEN, THIN = 0.35, 0.02
 """A stroke encloses nothing if its ends are this share of its length apart, or its area this share of the square."""
 
@@ -32,9 +33,9 @@ def weigh_stubs(layout: Layout, gates: list[Part], centres: Nearby) -> None:
         for rival in rivals:
             if not any(gate["kind"] == rival["kind"] for gate in beside):
                 short = [gate for gate in beside if _lacks_a_piece(gate["kind"], rival["kind"])]
-                if not short:
+                if not short and longer_side(line) > SMALLEST_GATE:
                     continue
-                if not short[0].get("corrected") and "placed" not in short[0]:
+                if short and not short[0].get("corrected") and "placed" not in short[0]:
                     suspect(short[0], rival["kind"], rival["confidence"])
             wire["alternatives"] = [other for other in wire["alternatives"] if other is not rival]
             wire["confidence"] = min(round(wire["confidence"] + rival["confidence"], 3), 1.0)
