@@ -15,33 +15,38 @@ from recognition.training.adapt.bundle import adapt
 from recognition.training.adapt.compare import errors_in
 from recognition.training.attribution import LABELS, SYMBOLS, measure_of, measures_checked
 
-TAUGHT = {"flowcharts/fca": 4, "circuits/homework": 3}
+TAUGHT = {"flowcharts/fca": 4, "circuits/homework": 3, "handwriting/formulas": 4, "handwriting/words": 4}
 """How many writers of each set are taught: the first by name, of those who have enough drawings."""
 LEAST_DRAWINGS = 10
+HELD_OUT_ONE_IN = 3
+"""Of each writer's cases, as in a dataset that holds out drawings."""
+MOST_OTHERS = 400
 OTHERS = (*TAUGHT, "circuits/gate-study", "automata/fa")
 MEASURES = (SYMBOLS, LABELS)
 
 
 def run(effort: float = 1.0, seed: int = 0, set_aside: bool = False) -> None:
-    """Teach half the drawings of seven writers in one run, and count errors elsewhere. The weights are thrown away.
+    """Hand in half the drawings of fifteen writers, make one run, and count errors elsewhere. Its model is thrown away.
 
     --set-aside takes the set-aside training writers in place of the test files: use it to choose settings.
     """
     sets = {name: _load(name, set_aside) for name in OTHERS}
-    taught: list[Document] = []
+    cases: list[Document] = []
     own: dict[str, list[Document]] = {}
     for name, count in TAUGHT.items():
         sizes = Counter(document["writer"] for document in sets[name])
         for writer in sorted(writer for writer, size in sizes.items() if size >= LEAST_DRAWINGS)[:count]:
             first, own[writer] = _halves([document for document in sets[name] if document["writer"] == writer])
-            taught += first
-    others = {name: [each for each in documents if each["writer"] not in own] for name, documents in sets.items()}
+            cases += first
+    others = {name: [each for each in sets[name] if each["writer"] not in own][:MOST_OTHERS] for name in sets}
     others["flowcharts/fca"] = _halves(others["flowcharts/fca"])[1]
+    held_out = cases[HELD_OUT_ONE_IN - 1 :: HELD_OUT_ONE_IN]
+    taught = [case for place, case in enumerate(cases, 1) if place % HELD_OUT_ONE_IN]
 
     active = load_model(device="cpu")
     with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, SKETCHWEB_CORPUS=f"{folder}/none"):
         started = time.process_time()
-        parts = adapt(taught, None, Path(folder), effort=effort, seed=seed)
+        parts = adapt(taught, None, Path(folder), effort=effort, judged_on=held_out, seed=seed)
         candidate = load_model(Path(folder), "cpu")
     print(f"Model {active.version} learnt {len(taught)} real drawings ({', '.join(parts).lower()}), with no corpus,")
     print(f"in {time.process_time() - started:.0f} s of one core.", flush=True)

@@ -14,7 +14,7 @@ from recognition.training.board.pages import compose_page
 from recognition.training.board.pieces import diagram_piece, page_piece
 from recognition.training.board.stock import make_stock
 from recognition.training.board.train import train_board
-from recognition.training.board.tuning import SPLITTER, adapt_splitter, is_split_rightly
+from recognition.training.board.tuning import SPLITTER, adapt_splitter
 from recognition.training.corpus import load, set_aside
 from recognition.training.metrics import Tally
 from tests.board.pages import column, drawing, named, said, strokes_of, writer
@@ -48,6 +48,12 @@ def test_training_from_scratch_learns_and_leaves_a_checkpoint(stock, tmp_path):
     train_board(network, stock, tmp_path / BOARD_FILE, lambda _, seen: losses.append(seen["joined"]), steps=30)
     assert np.mean(losses[-5:]) < np.mean(losses[:5])
     assert BoardNetwork.load(tmp_path / BOARD_FILE).config == network.config
+
+
+def is_split_rightly(truth, surveyor):
+    page, tally = page_piece(truth), Tally()
+    evaluate.count(page, evaluate.split_of(page, surveyor), tally)
+    return all(tally.percent(name) == 100 for name in ("strokes", "whole", "notation"))
 
 
 def test_a_reviewers_correction_is_learnt_and_other_pages_keep_their_split():

@@ -7,12 +7,15 @@ import pytest
 
 from recognition.model import SHIPPED, bundle_files, bundle_version, load_model, shipped_model
 from recognition.sketrack.msvm import Msvm
+from recognition.text.alphabet import CLASSES
 from recognition.training.adapt import bundle
 from recognition.training.adapt.compare import errors_in
 from recognition.training.adapt.encoder import Lesson
 from recognition.training.adapt.msvm import extend
+from recognition.training.adapt.reader import taught_by
 from recognition.training.attribution import Difference
 from recognition.training.compose import synthetic
+from recognition.training.compose.hand import Simulated
 from recognition.training.sketrack.fit_msvm import Candidates
 
 
@@ -47,6 +50,14 @@ def test_taught_letters_leave_other_writing_as_it_was(tmp_path):
     other = synthetic.drawing("flowchart", np.random.default_rng(0))
     before, after = (errors_in(other, model)[0]["symbols"] for model in (shipped_model(), load_model(tmp_path)))
     assert [each.get("text") for each in after] == [each.get("text") for each in before] != []
+
+
+def test_letters_that_a_text_has_and_its_ink_lacks_are_not_taught():
+    lines = Simulated("pen").hand(np.random.default_rng(1)).write("x = 4", 20)
+    label = {"id": "s", "kind": "text", "strokes": [*range(len(lines))], "text": "x = 4qk"}
+    lesson = Lesson({"strokes": [*map(stroke, lines)], "symbols": [label]}, [])
+    taught = taught_by(shipped_model().reader.network, [lesson], lambda _: None).classes.tolist()
+    assert CLASSES["x"] in taught and CLASSES["q"] not in taught and CLASSES["k"] not in taught
 
 
 def test_a_false_corner_is_unlearnt_by_the_detector_alone_and_repeatably(tmp_path):

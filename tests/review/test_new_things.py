@@ -1,6 +1,7 @@
 """Heads and dashes, diagram or note, and junctions: each reaches a dataset, is learnt, and is judged."""
 
 import numpy as np
+import pytest
 
 from annotation.review import datasets
 from annotation.review.claims import Claims, contradictions
@@ -41,6 +42,12 @@ def test_heads_and_dashes_are_learnt_by_the_encoder(tmp_path, monkeypatch):
     assert sentences(truth, shipped_model()) == ["Arrow has two heads and dashes, and was found with one head."]
     assert bundle.adapt([truth], None, tmp_path, effort=0.05) == ["Symbols"]
     assert sentences(truth, load_model(tmp_path)) == []
+
+
+def test_an_encoder_whose_lesson_does_not_carry_over_to_held_out_ink_is_dropped(tmp_path):
+    with pytest.raises(bundle.NothingToLearn, match="mended no held-out case"):
+        bundle.adapt([two_boxes(heads=2)], None, tmp_path, effort=0.01, judged_on=[two_boxes()])
+    assert changed_files(tmp_path) == []
 
 
 def test_a_sketch_that_is_called_a_note_is_learnt_by_the_splitter_alone(tmp_path, monkeypatch):

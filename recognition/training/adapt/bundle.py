@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -49,6 +50,7 @@ DETECTOR = Recipe(steps=400, rate=3e-4, hold=1.0)
 LINKS = Recipe(steps=300, rate=1e-3, hold=3.0)
 MSVM_CASES, MSVM_GENERATED = 60, 24
 """The most drawings of a domain that its MSVM is extended on."""
+FRUITLESS = "Learning these symbols mended no held-out case. Accept more cases of the same mistake, and train again."
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ def adapt(
     """Write to the folder `out` the model in `start`, or the shipped one, after it has learnt the labelled `cases`.
 
     `effort` scales the numbers of steps. The answer names the parts that were trained.
-    If the candidate will be `judged_on` held-out documents, a part that they cannot judge is left as it is.
+    If the candidate will be `judged_on` held-out documents, a part that they cannot judge is left as it is,
+    and so is an encoder that does no better on them.
     On a CPU one seed gives one model.
     """
     model = load_model(start, device, trainable=True)
@@ -113,9 +116,17 @@ def adapt(
         for each in _about(lessons, *SYMBOL_STAGES)
         if SYMBOLS in judged and _is_diagram(each.truth, model)
     ]
+    fruitless = False
     if any(lesson.errors for lesson in diagrams):
-        adapt_encoder(model.recogniser.encoder, diagrams, *plan("Symbols", ENCODER))
-        model.recogniser.encoder.save(out / ENCODER_FILE)
+        encoder, errors_before = model.recogniser.encoder, _symbol_errors(judged_on, model)
+        weights = deepcopy(encoder.state_dict())
+        adapt_encoder(encoder, diagrams, *plan("Symbols", ENCODER))
+        # New weights tip near ties in everybody's ink. That is worth it only for a lesson that carries over.
+        if fruitless := bool(judged_on) and _symbol_errors(judged_on, model) >= errors_before:
+            encoder.load_state_dict(weights)
+            trained.pop()
+        else:
+            encoder.save(out / ENCODER_FILE)
     if trained:
         _extend_msvms(model, diagrams, out, seed, progress)
     if LABELS in judged and misread_lines(labels := _about(lessons, READING)):
@@ -134,12 +145,20 @@ def adapt(
         if settled(choices).any():
             save_file(adapt_links(model.links, choices, *plan("Junctions", LINKS)), out / LINKS_FILE)
     if not trained:
+        if fruitless:
+            raise NothingToLearn(FRUITLESS)
         if unjudged := {measure_of(error) for lesson in lessons for error in lesson.errors} - judged:
             raise NothingToLearn(
                 f"The errors are in {' and '.join(sorted(unjudged))}, and no held-out case has any to check."
             )
         raise NothingToLearn("The model already gets right all that it could learn from these cases.")
     return trained
+
+
+def _symbol_errors(truths: Sequence[Document], model: Model) -> int:
+    model.forget()
+    checked = (truth for truth in truths if measures_checked(truth).get(SYMBOLS))
+    return sum(measure_of(error) == SYMBOLS for truth in checked for error in errors_in(truth, model)[1])
 
 
 def _spelt_as_read(truth: Document, result: Document, errors: list[Difference]) -> Document:

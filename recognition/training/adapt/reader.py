@@ -1,5 +1,6 @@
 """Teaching the reader. Its network stays as it is, and the cases' letters are kept beside it."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import torch
@@ -20,6 +21,8 @@ Line = tuple[str, list[Points]]
 
 MOST_LETTERS = 4_000
 """Frames with a letter that are kept, and as many with none, since each costs time in every reading."""
+LEAST_CHANCE, SPOILT = 1e-3, 3
+"""Below this chance a letter may not be in the ink at all, and it then spoils so many frames on each side."""
 
 
 def lines_of(document: Document, only: set[tuple[int, ...]] | None = None) -> list[Line]:
@@ -72,4 +75,9 @@ def _aligned(network: TextNetwork, text: str, strokes: list[Points]) -> tuple[Te
     loss = functional.ctc_loss(frames.requires_grad_(), targets, (len(frames),), (len(text),), reduction="sum")  # type: ignore[arg-type]
     # CTC's gradient is each class's probability, less its probability given the text.
     given = frames.exp() - torch.autograd.grad(loss, frames)[0]
-    return functional.normalize(states).cpu(), given.argmax(dim=1), frames.argmax(dim=1)
+    classes, heard = given.argmax(dim=1), frames.argmax(dim=1)
+    # A text may say more than its ink, as `delta` does of Δ. Letters that were forced in there would be learnt wrongly.
+    forced = (frames.detach()[range(len(classes)), classes] < math.log(LEAST_CHANCE)) & (classes > 0)
+    forced &= len(text) > max(int(heard.unique_consecutive().count_nonzero()), 1)
+    kept = functional.max_pool1d(forced[None].float(), 2 * SPOILT + 1, 1, SPOILT)[0] == 0
+    return functional.normalize(states).cpu()[kept], classes[kept], heard[kept]

@@ -7,15 +7,12 @@ import torch
 from numpy.random import Generator
 
 from recognition.board.network import BoardNetwork
-from recognition.board.survey import Surveyor
 from recognition.ink.document import Document
 from recognition.training.adapt.tuning import Losses, Recipe, Report, drift, frozen, tune
-from recognition.training.board.evaluate import count, split_of
 from recognition.training.board.pages import compose_page, jostled
-from recognition.training.board.pieces import Piece, page_piece, page_pieces
+from recognition.training.board.pieces import Piece, page_pieces
 from recognition.training.board.stock import make_stock
 from recognition.training.board.train import batch_of, example_of, losses_of
-from recognition.training.metrics import Tally
 
 SPLITTER = Recipe(steps=150, rate=3e-4, hold=0.5)
 CASE_STROKES, REPLAY_STROKES = 250, 350
@@ -23,16 +20,6 @@ CASE_STROKES, REPLAY_STROKES = 250, 350
 MOST_STROKES = 600
 """Of a larger page, a step sees this many strokes round one."""
 REPLAY_STOCK = 100
-
-
-def is_split_rightly(truth: Document, surveyor: Surveyor) -> bool:
-    """Whether the ink alone, with no correction, is split into the document's `diagrams` and their notations."""
-    if not truth["strokes"]:
-        return True
-    page, tally = page_piece(truth), Tally()
-    count(page, split_of(page, surveyor), tally)
-    measures = ("strokes", "whole", "notation") if truth["diagrams"] else ("strokes",)
-    return all(tally.percent(name) == 100 for name in measures)
 
 
 def adapt_splitter(
