@@ -20,6 +20,7 @@ from recognition.training.compose.hand import Simulated
 from recognition.training.compose.pool import load_pool
 from recognition.training.ctpd import evaluate as strokes
 from recognition.training.ctpd.experiments import Experiments
+from recognition.training.ctpd.gates import SOURCES, gate_strokes
 from recognition.training.meaning import evaluate as meaning
 from recognition.training.sketrack import evaluate, fit_calibration, habits, kernels, recipe, steadiness
 from recognition.training.text import evaluate as text
@@ -29,8 +30,8 @@ FILES = {
     "meaning": ("pages/notes", "pages/homework", "pages/formulas", "automata/fa", "flowcharts/fca"),
     "diagrams": DIAGRAMS,
     "steadiness": DIAGRAMS,
-    "strokes": ("strokes/real", "strokes/simulated"),
-    "text": ("handwriting/words", "handwriting/characters", "flowcharts/fca", "automata/fa"),
+    "strokes": ("strokes/real", "strokes/simulated", *SOURCES),
+    "text": ("handwriting/words", "handwriting/characters", "handwriting/formulas", "flowcharts/fca", "automata/fa"),
 }
 
 
@@ -77,7 +78,7 @@ def run(topic: str, request: Request) -> Iterator[str]:
             elif topic == "text":
                 yield text.report(model.reader, documents)
             elif topic == "strokes":
-                yield strokes.report(request.model or SHIPPED, documents, model.device)
+                yield strokes.report(request.model or SHIPPED, [*documents, *gate_strokes(documents)], model.device)
             elif topic == "steadiness":
                 yield steadiness.report(model, _labelled_diagrams(documents, path))
             else:

@@ -15,7 +15,7 @@ from recognition.ctpd.trace import PLACES, Trace
 from recognition.ink.document import Document, Stroke
 from recognition.ink.geometry import points_of
 
-SOURCES = tuple(f"circuits/{name}" for name in ("homework", "single-gates", "gate-study"))
+SOURCES = tuple(f"circuits/{name}" for name in ("homework", "single-gates", "gate-study", "gate-sheets"))
 PARTS: dict[tuple[str, int], tuple[str, ...]] = {
     ("and", 2): ("line",),
     ("or", 2): ("arc",),
