@@ -24,7 +24,7 @@ ANSWER_SECONDS = 3
 """How long the index has to show that it can be reached. A firewall may drop a request and say nothing."""
 PIP = [sys.executable, "-m", "pip"]
 WITH_CUDA = "pip chooses the build of torch. With CUDA, its usual choice, about 3 GB will be downloaded."
-WITHOUT_CUDA = "There is no NVIDIA GPU, so torch's CPU build is installed. About 330 MB will be downloaded in all."
+WITHOUT_CUDA = "There is no NVIDIA GPU, so torch's CPU build is installed. About 360 MB will be downloaded in all."
 
 
 def main() -> None:

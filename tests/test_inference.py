@@ -1,5 +1,9 @@
 """Traced networks answer as torch does, at every size, and their graphs are kept."""
 
+import os
+import subprocess
+import sys
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -11,6 +15,7 @@ from recognition.ink.components import leaders
 from recognition.ink.inference import Inference
 from recognition.model import shipped_model
 from recognition.training.compose import synthetic
+from tests.processes import ROOT
 from tests.sketrack.ink import structure
 
 
@@ -56,6 +61,15 @@ def test_a_cache_that_cannot_be_written_costs_only_time(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
     assert compiled(torch.nn.Linear(3, 1))(np.ones((5, 3), np.float32))[0].shape == (5, 1)
+
+
+def test_the_runtime_keeps_no_telemetry(tmp_path):
+    """With telemetry on, it stores a device's id and a queue of events in the cache folder."""
+    program = "from tests.test_inference import *; compiled(torch.nn.Linear(3, 1))"
+    environment = {name: value for name, value in os.environ.items() if name not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    environment |= {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", program], env=environment, cwd=ROOT, check=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["sketchweb"]
 
 
 @pytest.mark.parametrize("seed", range(5))

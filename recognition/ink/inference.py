@@ -17,11 +17,14 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 import numpy as np
-import onnxruntime
 import torch
 from torch import Tensor, nn
 
 from recognition.ink.cache import digest
+
+# By default it reports to its maker, and it reads this only as it is imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 Network = TypeVar("Network", bound=nn.Module)
 Function = Callable[..., Sequence[Tensor]]

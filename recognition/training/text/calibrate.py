@@ -24,7 +24,7 @@ from recognition.training import corpus
 from recognition.training.text.drawings import Label, circuit, machine
 from recognition.training.text.evaluate import context_of, labels_of
 from recognition.training.text.hands import Hands
-from recognition.training.text.train import CORPUS
+from recognition.training.text.train import CORPUS, DIAGRAMS
 
 Trial = tuple[Line, list[bool]]
 """A line, and which of its guesses are right."""
@@ -92,7 +92,7 @@ def main(folder: Path) -> None:
     files = [list(filter(corpus.set_aside, corpus.load(f"{name}-train"))) for name in CORPUS]
     lone = [document for file in files for document in rng.sample(file, min(len(file), LONE_LABELS))]
     drawings = real(lone) + composed(Hands([document for file in files for document in file], rng), rng)
-    charts = copied(trials(reader, real(corpus.load("flowcharts/fca-train"))))
+    charts = copied(trials(reader, real(filter(corpus.set_aside, corpus.load(f"{DIAGRAMS}-train")))))
     print(*fit(charts + [trial for _, trial in trials(reader, drawings)]), sep="\n")
 
 
