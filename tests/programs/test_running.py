@@ -71,3 +71,14 @@ def test_a_check_gives_the_run_that_differs(output, verdict):
     runs = [{"input": ["1"], "output": ["1"]}, {"input": [5], "output": [output]}]
     found = checking.check(diagram, {"runs": runs}, [diagram])
     assert (found["verdict"], found.get("witness")) == (verdict, ["5"] if verdict == "wrong" else None)
+
+
+def test_a_chart_with_two_starts_still_lists_its_other_obstacles():
+    """Else a reading that cuts a chart in two would seem to mend them all."""
+    result = chart(["[", "<", "[x = 1"], [(0, 2), (1, 2)])
+    assert [each["message"] for each in run(result, {"trace": {"step": 0}})["obstacles"]] == [
+        "The chart could start at more than one place.",
+        "The empty box needs a label.",
+        "The empty diamond needs a label.",
+        "The empty diamond has 1 exit, and needs two.",
+    ]

@@ -55,7 +55,8 @@ class RunnersUp:
         listed = symbol.get("alternatives", [])
         if others := [as_kind(o["kind"], o["confidence"]) for o in listed if o["confidence"] >= NEGLIGIBLE]:
             present = as_kind(symbol["kind"], 1 - sum(other["confidence"] for other in others))
-            yield self._ask("kind", f"{present['title']} or {others[0]['title']}?", symbol, [present, *others])
+            titles = (f"“{title}”" if " or " in title else title for title in (present["title"], others[0]["title"]))
+            yield self._ask("kind", " or ".join(titles) + "?", symbol, [present, *others])
         # What is left of its doubt is that these strokes are no one symbol at all, which no runner-up can spell out.
         rest = [*listed, *symbol.get("other_ends", []), *symbol.get("other_owners", [])]
         left = 1 - symbol["confidence"] - sum(other["confidence"] for other in rest)

@@ -14,6 +14,7 @@ from recognition.ink.document import Problem
 T = TypeVar("T")
 
 _BARE: dict[str, parsing.Bare] = {"data": "read", "document": "write", "subroutine": "call"}
+_TITLES = {"process": "box", "decision": "diamond", "connection": "connector"}
 _ENDS = ("terminator", "connection")
 
 
@@ -54,11 +55,12 @@ class Routine:
 
 def called(node: Node) -> str:
     text = " ".join(node["text"].split())
-    return f"“{text[:30]}{'…' * (len(text) > 30)}”" if text else "A shape with no label"
+    return f"“{text[:30]}{'…' * (len(text) > 30)}”" if text else f"the empty {_TITLES.get(node['kind'], 'shape')}"
 
 
 def obstacle(node: Node, complaint: str) -> Problem:
-    return {"message": f"{called(node)} {complaint}", "symbols": [node["id"]]}
+    name = called(node)
+    return {"message": f"{name[0].upper()}{name[1:]} {complaint}", "symbols": [node["id"]]}
 
 
 def reachable(starts: Iterable[T], following: Callable[[T], Iterable[T]]) -> list[T]:
@@ -120,11 +122,12 @@ class _Builder:
                     self.complain(node, f"is a connector, and {'several lead' if onward else 'none leads'} on from it.")
 
     def build(self) -> Routine:
-        if not (start := self._start()):
+        if not (starts := self._starts()):
             return self.routine
+        start, firsts = starts[0], dict.fromkeys(node["id"] for node in starts)
         if start["kind"] in _ENDS and (heading := parsing.heading(start["text"])):
             self.routine.name, self.routine.parameters = heading
-        live = reachable([start["id"]], self.targets)
+        live = reachable(firsts, self.targets)
         has_end = any(n["kind"] == "terminator" and not self.exits[name] for name, n in self.nodes.items())
         counting = [name for name in live if self.nodes[name]["kind"] == "preparation" and len(self.exits[name]) > 1]
         bodies = {name: self._count(self.nodes[name], start["id"]) for name in counting}
@@ -132,31 +135,31 @@ class _Builder:
             if name in bodies:
                 self._branch(*bodies[name], words.AGAIN, words.DONE)
             else:
-                self._step(self.nodes[name], name == start["id"], has_end)
+                self._step(self.nodes[name], name in firsts, has_end)
         for name in sorted(self.nodes.keys() - set(live)):
             self.complain(self.nodes[name], "cannot be reached from the start.")
         self.routine.steps = reachable([self.steps[start["id"]]], lambda step: step.successors)
         return self.routine
 
-    def _start(self) -> Node | None:
+    def _starts(self) -> list[Node]:
+        """If there is not just one, it is every candidate, so that this obstacle hides no other."""
         entered = {target for name in self.nodes for target in self.targets(name)}
         first = [node for name, node in self.nodes.items() if name not in entered]
         ends = [node for node in self.nodes.values() if node["kind"] in _ENDS]
         named = [node for node in ends if words.plain(node["text"]) in words.START]
         leading = [node for node in first if self.exits[node["id"]]]
         starts = named or [node for node in leading if node["kind"] == "terminator"] or leading or first
-        if len(starts) == 1:
-            return starts[0]
-        message = "The chart could start at more than one place." if starts else "The chart has no start."
-        self.routine.obstacles.append({"message": message, "symbols": [node["id"] for node in starts]})
-        return None
+        if len(starts) != 1:
+            message = "The chart could start at more than one place." if starts else "The chart has no start."
+            self.routine.obstacles.append({"message": message, "symbols": [node["id"] for node in starts]})
+        return starts or [*self.nodes.values()]
 
     def _parsed(self, node: Node, parse: Callable[[str], T]) -> T | None:
         try:
             return parse(node["text"])
         except SyntaxFault as fault:
             self.routine.unparsed += 1
-            self.complain(node, f"cannot be read as a program: {fault}." if node["text"] else "needs one.")
+            self.complain(node, f"cannot be read as a program: {fault}." if node["text"] else "needs a label.")
             return None
 
     def _leads(self, source: str, arrow: Arrow) -> Step:
@@ -171,7 +174,7 @@ class _Builder:
         first_word = words.plain(next(iter(node["text"].replace("(", " ").split()), ""))
         only_marks = node["kind"] == "connection" or (node["kind"] == "terminator" and (is_start or not exits))
         if not node["text"] and node["kind"] not in _ENDS:
-            self.complain(node, "needs one.")
+            self.complain(node, "needs a label.")
         elif not only_marks or first_word in words.RETURN | words.OUTPUT | words.INPUT:
             bare = _BARE.get(node["kind"], "declare")
             step.statements = self._parsed(node, lambda text: parsing.statements(text, bare)) or ()
