@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from recognition.board.survey import Surveyor
     from recognition.ctpd.detector import Detector
     from recognition.domains.circuit.trace.link_network import Weights
+    from recognition.ink.inference import Inference
     from recognition.sketrack.recogniser import Recogniser
     from recognition.text.reader import Reader
 
@@ -115,16 +116,18 @@ def load_model(
     threadpool_limits(1)
     device = choose_device(device)
     try:
-        stages = Detector.load(folder, device, networks), Recogniser.load(folder, device), Reader.load(folder, device)
-        surveyor = Surveyor.load(board_file(folder))
+        detector, recogniser = Detector.load(folder, device, networks), Recogniser.load(folder, device)
+        reader, surveyor = Reader.load(folder, device), Surveyor.load(board_file(folder))
         # As with the splitter, a model that was promoted without these uses the shipped ones.
         links = load_links((folder if (folder / LINKS_FILE).exists() else SHIPPED) / LINKS_FILE)
     except (OSError, EOFError, SafetensorError, LookupError, RuntimeError, TypeError, ValueError) as error:
         raise DamagedModelError(f"The model in {folder} cannot be loaded: {error}") from error
     if not trainable:
-        for inference in surveyor.inferences + [stage.inference for stage in stages if device == "cpu"]:
+        others: list[Inference] = [detector.inference, recogniser.inference, reader.inference]
+        for inference in surveyor.inferences + (others if device == "cpu" else []):
             inference.compile()
-    return Model(version if networks == "sequence" else f"{version}-{networks}", device, *stages, surveyor, links)
+    name = version if networks == "sequence" else f"{version}-{networks}"
+    return Model(name, device, detector, recogniser, reader, surveyor, links)
 
 
 @cache

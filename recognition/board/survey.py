@@ -82,9 +82,10 @@ class Surveyor:
         step = _zeros(config["width"]), rows, near, _zeros(NEIGHBOURS, config["pair_width"])
         self._shape = Inference(network.shape, _embedded, [_zeros(STROKE_FEATURES)], QUICK_ROWS)
         self._pair = Inference(network.pair, _embedded, [_zeros(NEIGHBOURS, PAIR_FEATURES)], QUICK_ROWS)
-        self._layers = [Inference(layer, _next_states, step, QUICK_ROWS) for layer in network.layers]
+        layers = [Inference(layer, _next_states, step, QUICK_ROWS) for layer in network.layers]
         self._heads = Inference(network.heads, Heads.forward, step, QUICK_ROWS)
-        self.inferences = [self._shape, self._pair, *self._layers, self._heads]
+        self._steps: list[Inference] = [*layers, self._heads]
+        self.inferences: list[Inference] = [self._shape, self._pair, *self._steps]
         self._kept: LRUCache[tuple[int, int], Survey] = LRUCache(KEPT_STROKES, getsizeof=len)
 
     @classmethod
@@ -156,7 +157,7 @@ class Surveyor:
 
     def _spread(self, survey: Survey, stale: Flags) -> None:
         """Each layer is run for the strokes that changed, and for those that see one that did."""
-        for depth, step in enumerate([*self._layers, self._heads]):
+        for depth, step in enumerate(self._steps):
             if depth:
                 stale = stale | stale[survey.near].any(axis=1)
             for rows in _batches(np.flatnonzero(stale)):

@@ -76,7 +76,7 @@ def test_a_check_gives_the_run_that_differs(output, verdict):
 def test_a_chart_with_two_starts_still_lists_its_other_obstacles():
     """Else a reading that cuts a chart in two would seem to mend them all."""
     result = chart(["[", "<", "[x = 1"], [(0, 2), (1, 2)])
-    assert [each["message"] for each in run(result, {"trace": {"step": 0}})["obstacles"]] == [
+    assert [each["message"] for each in run(result, {"input": [], "trace": {"step": 0}})["obstacles"]] == [
         "The chart could start at more than one place.",
         "The empty box needs a label.",
         "The empty diamond needs a label.",
