@@ -15,7 +15,7 @@ from recognition.sketrack.runs import Run, find_runs
 
 OPENING = 2
 """The strokes that SKETRACK sees of a run that is in no node."""
-SURE = 0.5
+SURE = 0.9
 """If a label or a node has less confidence than this, the rest of the writing may help, and is looked at."""
 IN_A_NODE = 0.992
 """The confidence of a label that SKETRACK never saw. On the writers set aside, about so many are whole and right."""
@@ -38,10 +38,10 @@ class Skimmer:
         self.count = len(lines)
         runs = find_runs(lines, [*letters]) if letters else []
         runs = [run for run in runs if all(letters[stroke] and stroke not in kept for stroke in run.strokes)]
-        self.runs = _worth_skimming(runs if known else [run._replace(outline=None) for run in runs])
+        self.runs = _worth_skimming(runs if known else [run._replace(outline=()) for run in runs])
 
     def rows(self) -> list[int]:
-        skimmed = {stroke for run in self.runs for stroke in run.strokes[OPENING * (run.outline is None) :]}
+        skimmed = {stroke for run in self.runs for stroke in run.strokes[OPENING * (not run.outline) :]}
         return [row for row in range(self.count) if row not in skimmed]
 
     def restored(self, symbols: list[Symbol], notation: Notation, ids: list[str]) -> list[Symbol] | None:
@@ -52,34 +52,33 @@ class Skimmer:
         rows = self.rows()
         whole = [_renumbered(symbol, rows) for symbol in symbols]
         holders = {stroke: symbol for symbol in whole for stroke in symbol["strokes"]}
-        homes = [holders[run.strokes[OPENING - 1] if run.outline is None else run.outline] for run in self.runs]
+        homes = [holders[run.outline[0] if run.outline else run.strokes[OPENING - 1]] for run in self.runs]
         fits = [_suits(run, home, notation) for run, home in zip(self.runs, homes, strict=True)]
         if not all(fits):
             runs = zip(self.runs, fits, strict=True)
-            seen_more = (
-                run if fit else run._replace(outline=None) for run, fit in runs if fit or run.outline is not None
-            )
+            seen_more = (run if fit else run._replace(outline=()) for run, fit in runs if fit or run.outline)
             self.runs = _worth_skimming(list(seen_more))
             return None
         labels = {symbol["owner"]: symbol for symbol in whole if "owner" in symbol and not symbol.get("corrected")}
         for run, home in zip(self.runs, homes, strict=True):
-            if run.outline is not None and home["id"] not in labels:
+            if run.outline and home["id"] not in labels:
                 whole.append(labels.setdefault(home["id"], _label_in(home, run)))
-            label = home if run.outline is None else labels[home["id"]]
+            label = labels[home["id"]] if run.outline else home
             label["strokes"] = sorted({*label["strokes"], *run.strokes})
             label["id"], label["box"] = f"s{ids[label['strokes'][0]]}", union(label["box"], run.box)
         return sorted(whole, key=lambda symbol: symbol["strokes"] or [symbol["spans"][0]["stroke"]])
 
 
 def _worth_skimming(runs: list[Run]) -> list[Run]:
-    return [run for run in runs if run.outline is not None or len(run.strokes) > OPENING]
+    return [run for run in runs if run.outline or len(run.strokes) > OPENING]
 
 
 def _suits(run: Run, home: Symbol, notation: Notation) -> bool:
-    if run.outline is None:
-        return home["kind"] == TEXT and home["confidence"] >= SURE
-    kind = home["kind"]
-    return kind in notation.nodes and kind not in notation.frames and home["confidence"] >= SURE
+    if run.outline:
+        fit = home["kind"] in notation.nodes and home["kind"] not in notation.frames
+    else:
+        fit = home["kind"] == TEXT
+    return fit and home["confidence"] >= SURE and set(run.outline or run.strokes[:OPENING]) <= set(home["strokes"])
 
 
 def _label_in(node: Symbol, run: Run) -> Symbol:

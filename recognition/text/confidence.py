@@ -23,14 +23,14 @@ class Calibration:
 
 
 CALIBRATIONS: dict[Role, Calibration] = {
-    "statement": Calibration(1.11, -3.0),
-    "branch": Calibration(1.0, -2.06),
+    "statement": Calibration(1.37, -2.37),
+    "branch": Calibration(1.0, -3.0),
     "state": Calibration(1.0, -3.0),
-    "transition": Calibration(1.35, -3.0),
-    "port": Calibration(1.0, -2.27),
-    "free": Calibration(1.07, -2.43),
+    "transition": Calibration(1.16, -3.0),
+    "port": Calibration(1.11, -1.52),
+    "free": Calibration(1.15, -1.31),
 }
-MISS_WEIGHTS = (0.52, -0.04, 0.55)
+MISS_WEIGHTS = (0.59, 0.16, 0.08)
 """Of each of the `signs_of_a_miss`."""
 
 

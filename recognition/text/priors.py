@@ -110,6 +110,7 @@ _CODE_FORMS = (
     *_IN_FORMULAS[1:],
     (r"^\d+( ==? |\+\+)", -2.5),  # nothing is assigned to a number
     (r"[\w)\]] (:?=|[<>=!+*-]=|[<>]|<-) [\w(\"'√-]|^\w+(\+\+|--);?$", 1.5),
+    (r"\w\[\]", -ODDITY),  # an index is missing
     (r"(?<!\+)\+$|[*/%.]$|^[*/%)\]+]", -ODDITY),
     (r"\b([A-Za-z]\w*) (%|-|/|==|!=|[<>]=?) \1\b(?![\[(])|^(\w+) = \3$", -2.5),  # these say nothing
     (r"= \d [-+] \d$|^\d+ ==? \d+$", -2.5),  # nobody leaves these to the machine
@@ -133,7 +134,7 @@ def _program(vocabulary: dict[str, float], *forms: tuple[str, float]) -> Prior:
         forms=_forms(*_CODE_FORMS, *forms),
         strictness=1.5,
         twins={"×": "*", "÷": "/"},
-        lookalikes={"x": "*", "X": "*"},
+        lookalikes={"x": "*", "X": "*", "J": "√"},
         spellings=_AS_TYPED,
         code=True,
     )
