@@ -14,7 +14,7 @@ from recognition.domains.outlines import BOX
 from recognition.ink.document import OTHER, TEXT, Diagram, Document, InkError, Meant, Problem, Question, Scene, Symbol
 from recognition.ink.plane import Polyline
 
-Role = Literal["statement", "branch", "state", "transition", "port", "free"]
+Role = Literal["statement", "terminal", "branch", "state", "transition", "port", "free"]
 """What a label is for, which sets the reader's prior and grammar."""
 Aspect = Literal["kind", "grouping", "ends", "style", "owner", "reading", "unread", "type", "own"]
 """What a doubt is about. `unread`: a label says none of its readings. `own`: a meaning raises it itself."""

@@ -24,6 +24,7 @@ class Calibration:
 
 CALIBRATIONS: dict[Role, Calibration] = {
     "statement": Calibration(1.37, -2.37),
+    "terminal": Calibration(1.37, -2.37),
     "branch": Calibration(1.0, -3.0),
     "state": Calibration(1.0, -3.0),
     "transition": Calibration(1.16, -3.0),

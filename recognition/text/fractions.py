@@ -53,7 +53,8 @@ def in_line(strokes: list[Points]) -> list[Points]:
 
 def _bracketed(part: list[Points], letter: float) -> list[list[Points]]:
     left, top, right, bottom = bounds(part)
-    if right - left < 2.5 * (bottom - top):
+    # A sum has two terms and a sign.
+    if len(part) < 3 or right - left < 2.5 * (bottom - top):
         return [part]
     heights: Floats = np.linspace(-1, 1, 12)
     opening = np.column_stack([0.45 * heights**2, heights]) * 0.65 * max(letter, bottom - top)

@@ -115,7 +115,7 @@ def _at_returns(block: _Block, band: list[int]) -> list[list[int]]:
     reach = -np.inf
     for place, index in enumerate(band):
         line = lines[-1]
-        went_back = block.left[index] < reach - block.letter
+        went_back = bool(line) and block.left[index] < min(reach - block.letter, (block.left[line[0]] + reach) / 2)
         if went_back and block.middle[index] > np.median(block.middle[line[-LOOK:]]) + 0.4 * block.letter:
             upper, lower = np.zeros((2, block.ink.size), dtype=np.bool_)
             upper[line[-2 * LOOK :]], lower[band[place : place + LOOK]] = True, True

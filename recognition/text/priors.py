@@ -110,6 +110,7 @@ _CODE_FORMS = (
     *_IN_FORMULAS[1:],
     (r"^\d+( ==? |\+\+)", -2.5),  # nothing is assigned to a number
     (r"[\w)\]] (:?=|[<>=!+*-]=|[<>]|<-) [\w(\"'√-]|^\w+(\+\+|--);?$", 1.5),
+    (r"\*$", -ODDITY),  # again, as an x may be heard as one
     (r"\w\[\]", -ODDITY),  # an index is missing
     (r"(?<!\+)\+$|[*/%.]$|^[*/%)\]+]", -ODDITY),
     (r"\b([A-Za-z]\w*) (%|-|/|==|!=|[<>]=?) \1\b(?![\[(])|^(\w+) = \3$", -2.5),  # these say nothing
@@ -118,6 +119,7 @@ _CODE_FORMS = (
     (r"(?i)^[a-z]{2,} - [a-z]{2,} =", -4),  # nor is anything assigned to a difference
     (r"(?i)\b([a-z]{2,})([a-z]) = \1(?!\2)[a-z]\b", -3),  # two names so alike are one
 )
+_START_OR_END = r"(?i)^(start|stop|begin|end|inicio|fin)$"
 _AS_TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "←": "<-"}
 
 
@@ -157,12 +159,13 @@ PRIORS: dict[Role, Prior] = {
     ),
     "statement": _program(
         KEYWORDS | _VARIABLES,
-        (r"(?i)^(start|stop|begin|end|inicio|fin)$", 3),
+        (_START_OR_END, 3),
         (r"(?i)^(read|print|input|output|display|write)$", -2.5),
         (r"(?i)^(read|print|input|output|display|write) \w(, ?\w)*$", 1),
         (r"[a-z]{3}[-,][a-z]{3}", -1.5),
-        (r"^[A-Za-z1-9]$", 1),  # a connector's mark
+        (r"^[A-Za-z1-9]$", 1),  # a bare name
     ),
+    "terminal": _program(KEYWORDS | _VARIABLES, (_START_OR_END, 8), (r"^[A-Za-z1-9]$", 4)),
     "branch": _program(
         _words(("yes no true false", 3), ("then else si sí", 2)),
         (r"(?i)^(yes|no|true|false|[yn])$", 3),

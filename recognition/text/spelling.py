@@ -12,8 +12,17 @@ _OPERATED = re.compile(r"(?<=[\w)\]]) ?([-+*/%×÷]) ?(?=[\w(√])")
 _IN_LIST = re.compile(r"(?<=\W) | (?=\W)")
 _IN_NAME = re.compile(r"(?<![A-Za-z]{2}) | (?![A-Za-z]{2})")
 _ROOT = re.compile(r"√(?:(?=\()|(\w+(?:\.\d+)?))")
-_GREEK = {"Δ": "delta", "π": "pi", "θ": "theta", "α": "alpha", "β": "beta", "φ": "phi", "λ": "lambda", "ε": "epsilon"}
-_LONE_GREEK = re.compile(rf"(?<![^\W\d])[{''.join(_GREEK)}](?![^\W\d])")
+SPELT_GREEK = {
+    "Δ": "delta",
+    "π": "pi",
+    "θ": "theta",
+    "α": "alpha",
+    "β": "beta",
+    "φ": "phi",
+    "λ": "lambda",
+    "ε": "epsilon",
+}
+_LONE_GREEK = re.compile(rf"(?<![^\W\d])[{''.join(SPELT_GREEK)}](?![^\W\d])")
 
 
 def typeset(text: str, prior: Prior) -> str:
@@ -27,7 +36,7 @@ def typeset(text: str, prior: Prior) -> str:
         text = (_IN_LIST if prior.lists else _IN_NAME).sub("", text)
     if prior.code and not text.isascii():
         text = _ROOT.sub(lambda root: _spaced(root, f"sqrt({root[1]})" if root[1] else "sqrt"), text)
-        text = _LONE_GREEK.sub(lambda letter: _GREEK[letter[0]], text)
+        text = _LONE_GREEK.sub(lambda letter: SPELT_GREEK[letter[0]], text)
     return respelt(text, prior)
 
 

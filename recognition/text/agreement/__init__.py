@@ -19,7 +19,7 @@ _STEPS: dict[tuple[Role, ...], Callable[[list[Line]], list[Line]]] = {
     ("transition",): share_alphabet,
     ("state",): share_names,
     ("port",): share_names,
-    ("statement", "branch", "free"): share_variables,
+    ("statement", "terminal", "branch", "free"): share_variables,
 }
 
 

@@ -10,6 +10,7 @@ from recognition.text.agreement.votes import Votes
 from recognition.text.alphabet import CLASSES
 from recognition.text.line import Line, sense
 from recognition.text.priors import KEYWORDS
+from recognition.text.spelling import SPELT_GREEK
 
 KNOWN_LETTER, KNOWN_WORD = 2.0, 4.0
 """The most nats for a name that other lines have."""
@@ -24,6 +25,7 @@ LONGEST, MOST_TRIALS, REACH = 60, 6, 20.0
 """Characters in a line for which other names are tried, how many, and the nats past which no gain can save one."""
 
 _COMMANDS = [word for word, nats in KEYWORDS.items() if nats >= 3]
+_WRITTEN = {name: letter for letter, name in SPELT_GREEK.items()}
 _NAME = re.compile(r"[^\W\d_]+")
 _FORMULA = re.compile(r"[=<>+*/%\[(]")
 
@@ -76,7 +78,7 @@ def _gain(names: Votes[str], place: int, spellings: dict[str, str], text: str) -
 def _trials(raw: str, names: Votes[str], place: int, spellings: dict[str, str]) -> list[str]:
     """The line with its variables in their usual case, and with each lone name as a known one or keyword like it."""
     usual = _NAME.sub(lambda name: spellings.get(name[0].lower(), name[0]), raw)
-    trials, known = [usual], [name for name in names.totals if names.others(place, name) > 0.5]
+    trials, known = [usual], [_WRITTEN.get(name, name) for name in names.totals if names.others(place, name) > 0.5]
     for found in _NAME.finditer(usual):
         name = found[0].lower()
         if name in _names(name) and names.others(place, name) < 0.5:

@@ -4,6 +4,7 @@ People write in a diagram as they do on no form: quickly, and half joined up. A 
 labels, though, and a network that saw them whole would learn their text. It sees their letters, in other strings.
 """
 
+import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -16,14 +17,17 @@ from numpy.typing import NDArray
 from recognition.ink.document import Document
 from recognition.ink.geometry import Floats, Points
 from recognition.text.alphabet import CLASSES, spelt_out
+from recognition.text.fractions import in_line
 from recognition.text.layout import split_lines
 from recognition.text.network import STRIDE
+from recognition.text.priors import PRIORS
 from recognition.text.reader import Reader
+from recognition.text.spelling import SPELT_GREEK
 from recognition.text.trace import Trace, trace
 from recognition.training.text.evaluate import labels_of
 from recognition.training.text.hands import Hand, Piece, unit_of, zone_of
 
-LEAST_CHANCE = 0.002
+LEAST_CHANCE = 0.0005
 """Below this, a frame is not what the text says. Labels often leave out or add a character of their text."""
 LIFT_BONUS, OFF_CENTRE = 1.0, 1.0
 """In spreads of overlap: what a lift of the pen speaks for a cut, and a place beside a letter's peak against one."""
@@ -49,15 +53,18 @@ def cut_hands(reader: Reader, documents: Iterable[Document]) -> list[Hand]:
 
 def cut_label(reader: Reader, strokes: list[Points], text: str) -> list[Piece]:
     """The characters that can be told apart with confidence, at a size at which a small letter is 1 high."""
-    text = "".join(spelt_out(text).lower().split())
-    if not text or not set(text) <= CLASSES.keys():
-        return []
-    paths = [trace(line) for line in split_lines(strokes)]
+    paths = [trace(line) for line in split_lines(in_line(strokes))]
     heard = reader.log_probabilities(paths)
-    frames = np.concatenate(heard)
-    if len(frames) <= len(text) + sum(a == b for a, b in pairwise(text)):
+    frames, typed = np.concatenate(heard), "".join(spelt_out(text).lower().split())
+    ways = {
+        way: _aligned(_caseless(frames), way)
+        for way in dict.fromkeys([typed, _as_written(typed)])
+        if way and set(way) <= CLASSES.keys() and len(frames) > len(way) + sum(a == b for a, b in pairwise(way))
+    }
+    if not ways:
         return []
-    states, fits = _aligned(_caseless(frames), text)
+    text = max(ways, key=lambda way: ways[way][1].sum())
+    states, fits = ways[text]
     starts = np.cumsum([0, *map(len, heard)]).tolist()
     pieces = []
     for path, (start, stop) in zip(paths, pairwise(starts), strict=True):
@@ -69,6 +76,14 @@ def cut_label(reader: Reader, strokes: list[Points], text: str) -> list[Piece]:
                 scaled = Piece.of(piece.text, [stroke / unit for stroke in piece.strokes])
                 pieces.append(replace(scaled, joins=piece.joins))
     return pieces
+
+
+def _as_written(typed: str) -> str:
+    """With the signs that a keyboard spells out."""
+    typed = re.sub(r"sqrt\((\w+)\)", r"√\1", typed)
+    for sign, name in (SPELT_GREEK | PRIORS["statement"].spellings).items():
+        typed = re.sub(rf"(?<![a-z]){re.escape(name)}(?![a-z])", sign, typed)
+    return typed
 
 
 def _caseless(frames: NDArray[np.float32]) -> NDArray[np.float32]:

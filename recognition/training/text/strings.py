@@ -70,7 +70,7 @@ class Strings:
     def name(self) -> str:
         rng, chance = self.rng, self.rng.random()
         if chance < 0.68:
-            return self.letter() if chance > 0.025 else rng.choice("ΔΔΔπθαβ")
+            return self.letter() if chance > 0.04 else rng.choice("ΔΔΔπθαβ")
         if chance < 0.78:
             return self.letter() + rng.choice(["", SUBSCRIPT]) + rng.choice("0123456789ijkn")
         return self.word() if chance < 0.95 else self.word() + "_" + rng.choice([self.word, self.letter])()
@@ -86,7 +86,7 @@ class Strings:
         if chance < 0.75 or depth > 1:
             return self.name()
         inner = self.expression(depth + 1, "")
-        if chance < 0.77 and "√" not in inner and REAL_WORD not in inner:
+        if chance < 0.79 and "√" not in inner and REAL_WORD not in inner:
             return f"√{inner}{ROOT_END}"
         if chance < 0.87:
             return f"{self.name()}[{inner}]"
