@@ -124,3 +124,8 @@ def test_ink_that_could_be_many_things_leaves_room_for_none_of_the_readings():
 
 def test_ink_that_is_no_character_is_a_question_mark_with_no_confidence():
     assert line_readings(line("free", [""])) == [{"text": "?", "confidence": 0}]
+
+
+def test_a_round_node_is_likelier_to_say_end_than_a_box_is():
+    blurred = [{"a": 0.9995, "e": 0.0005}, "n", "d"]
+    assert [line(role, blurred).guesses[0].text for role in ("statement", "terminal")] == ["and", "end"]
