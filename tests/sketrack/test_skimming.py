@@ -49,12 +49,17 @@ def test_writing_in_an_outline_of_any_number_of_strokes_is_not_seen_unless_the_n
     assert seen(strokes, letters, unsure=[3]) == [*range(len(strokes))]
 
 
-def test_each_side_of_a_line_has_its_own_label():
-    left, right = written("yes", 0, 35), written("true", 62, 35)
-    strokes, count = [*left, *right], len(left) + len(right)
+def test_words_with_a_line_between_them_are_seen_whole():
+    strokes = [*written("yes", 0, 35), *written("true", 54, 35)]
+    count = len(strokes)
     assert seen(strokes, range(count)) == [*range(OPENING)]
-    parted = seen([*strokes, ink.stroke((28, -50), (28, 120))], range(count))
-    assert parted == [*range(OPENING), *range(len(left), len(left) + OPENING), count]
+    assert seen([*strokes, ink.stroke((24, -50), (24, 120))], range(count)) == [*range(count + 1)]
+
+
+def test_writing_in_a_round_outline_is_seen_whole():
+    turn = np.linspace(0, 2 * np.pi, 40)
+    strokes = [*written("stop", 0, 0), {"x": (45 * np.cos(turn)).tolist(), "y": (45 * np.sin(turn)).tolist()}]
+    assert seen(strokes, range(len(strokes) - 1)) == [*range(len(strokes))]
 
 
 def test_writing_in_a_loop_of_an_arrow_is_no_label_of_a_node():
