@@ -39,7 +39,7 @@ class Piece:
     start: complex
     end: complex
     tips: tuple[complex, complex]
-    """The ends of the fit. A line's are as far out as the ink goes, though a hook may double back."""
+    """The ends of the fit. A line's or an arc's are as far out as the ink goes, though a hook may double back."""
     carrier: Carrier | None = None
     curve: Bezier | None = None
     sweep: float = 0.0
@@ -82,7 +82,7 @@ def fit_pieces(
         pieces = []
         for index, is_line in enumerate(straight):
             samples, start, end, line, circle, (*controls, off_cubic) = next(fits)
-            centre, radius, sweep, off_circle, off_inner = circle
+            centre, radius, sweep, off_circle, off_inner, first, last = circle
             piece = Piece(trace, (places[index], places[index + 1]), samples, start, end, (start, end), sweep=sweep)
             length = piece.length
             arc_slack = ARC_FIT[0] + min(ARC_FIT[1] * length, ARC_FIT[2] * radius)
@@ -95,7 +95,7 @@ def fit_pieces(
                 piece.carrier, piece.error, piece.tips = Straight(line[0], line[1]), line[2], line[3:]
             elif 0.1 < abs(sweep) < 6 and off_circle <= STRAY and off_inner <= arc_slack:
                 piece.carrier, piece.error = Round(centre, math.copysign(radius, sweep)), off_circle
-                piece.tips = piece.carrier.nearest(start), piece.carrier.nearest(end)
+                piece.tips = piece.carrier.nearest(first), piece.carrier.nearest(last)
             elif off_cubic <= CLOSE_FIT:
                 piece.curve, piece.error = Bezier((start, *controls, end)), off_cubic
             else:
@@ -116,8 +116,8 @@ def _lines(ink: Path) -> list[tuple[complex, complex, float, complex, complex]]:
     return list(zip(*(column.tolist() for column in (mean, direction, np.abs(local.imag).max(1), *tips)), strict=True))
 
 
-def _circles(ink: Path) -> list[tuple[complex, float, float, float, float]]:
-    """Kåsa's fit: centre, radius, sweep, and the greatest distance with and without the ends."""
+def _circles(ink: Path) -> list[tuple[complex, float, float, float, float, complex, complex]]:
+    """Kåsa's fit: centre, radius, sweep, the greatest distance with and without the ends, and the outermost ink."""
     mean = ink[:, INNER].mean(1)
     offsets = ink - mean[:, None]
     inner = offsets[:, INNER]
@@ -129,9 +129,13 @@ def _circles(ink: Path) -> list[tuple[complex, float, float, float, float]]:
     rays = offsets - centre[:, None]
     reach = np.abs(rays)
     radius = reach[:, INNER].mean(1)
-    sweep = np.where(flat, 0, np.angle(rays[:, 1:] * rays[:, :-1].conj()).sum(1))
+    turned = np.zeros(ink.shape)
+    turned[:, 1:] = np.angle(rays[:, 1:] * rays[:, :-1].conj()).cumsum(1)
+    sweep = np.where(flat, 0, turned[:, -1])
+    rows, onward = np.arange(len(ink)), turned * np.sign(sweep)[:, None]
+    outermost = ink[rows, onward.argmin(1)], ink[rows, onward.argmax(1)]
     error = np.abs(reach - radius[:, None])
-    columns = mean + centre, radius, sweep, error.max(1), error[:, INNER].max(1)
+    columns = mean + centre, radius, sweep, error.max(1), error[:, INNER].max(1), *outermost
     return list(zip(*(column.tolist() for column in columns), strict=True))
 
 

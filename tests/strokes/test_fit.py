@@ -140,6 +140,15 @@ def test_part_of_a_circle_is_an_arc(degrees):
     assert max(strays(points, [primitive])) < 0.01
 
 
+@pytest.mark.parametrize("way", [1, -1])
+def test_an_arc_reaches_as_far_as_a_pen_that_doubles_back(way):
+    out = oval(100, 100, 120)
+    points = np.vstack([out[40:0:-1], out, out[:-60:-1]])[::way]
+    primitive = as_curve(points)
+    assert primitive["kind"] == "arc"
+    assert max(strays(points, [primitive])) < 0.03
+
+
 def test_a_parabola_is_one_cubic():
     x = np.linspace(-60, 100, 100)
     points = np.stack([x, x * x / 70], 1)
