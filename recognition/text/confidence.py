@@ -23,15 +23,15 @@ class Calibration:
 
 
 CALIBRATIONS: dict[Role, Calibration] = {
-    "statement": Calibration(1.37, -2.37),
-    "terminal": Calibration(1.37, -2.37),
+    "statement": Calibration(1.31, -3.0),
+    "terminal": Calibration(1.0, -3.0),
     "branch": Calibration(1.0, -3.0),
-    "state": Calibration(1.0, -3.0),
-    "transition": Calibration(1.16, -3.0),
-    "port": Calibration(1.11, -1.52),
-    "free": Calibration(1.15, -1.31),
+    "state": Calibration(1.03, -3.0),
+    "transition": Calibration(1.18, -3.0),
+    "port": Calibration(1.11, -1.72),
+    "free": Calibration(1.15, -1.51),
 }
-MISS_WEIGHTS = (0.59, 0.16, 0.08)
+MISS_WEIGHTS = (0.55, 0.17, 0.23)
 """Of each of the `signs_of_a_miss`."""
 
 
