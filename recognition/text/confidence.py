@@ -26,12 +26,12 @@ CALIBRATIONS: dict[Role, Calibration] = {
     "statement": Calibration(1.31, -3.0),
     "terminal": Calibration(1.0, -3.0),
     "branch": Calibration(1.0, -3.0),
-    "state": Calibration(1.03, -3.0),
+    "state": Calibration(1.04, -3.0),
     "transition": Calibration(1.18, -3.0),
-    "port": Calibration(1.11, -1.72),
-    "free": Calibration(1.15, -1.51),
+    "port": Calibration(1.12, -1.74),
+    "free": Calibration(1.15, -1.54),
 }
-MISS_WEIGHTS = (0.55, 0.17, 0.23)
+MISS_WEIGHTS = (0.54, 0.17, 0.25)
 """Of each of the `signs_of_a_miss`."""
 
 

@@ -23,6 +23,7 @@ from recognition.text.lattice import Lattice
 from recognition.text.layout import split_lines
 from recognition.text.line import Line
 from recognition.text.network import GAP, NETWORK_FILE, STRIDE, TextNetwork, frames_of, load_network, pack
+from recognition.text.pieces import count_pieces, held_to_pieces
 from recognition.text.priors import PRIORS
 from recognition.text.taught import TAUGHT_FILE, Taught
 from recognition.text.trace import Trace, trace
@@ -46,6 +47,8 @@ class _Ink:
     path: Trace
     role: Role
     height: float
+    pieces: int
+    """Not counted in prose, whose letters often fall apart."""
 
 
 class Reader:
@@ -97,10 +100,11 @@ class Reader:
             wanted = [inks[place] for place in places]
             lattices = cache.many([ink.key for ink in wanted], lambda new: self.lattices([wanted[k].path for k in new]))
             return [
-                Line.read(ink.role, lattice, language(ink.role)) for ink, lattice in zip(wanted, lattices, strict=True)
+                held_to_pieces(Line.read(ink.role, lattice, language(ink.role)), ink.pieces)
+                for ink, lattice in zip(wanted, lattices, strict=True)
             ]
 
-        found = cache.many([digest(ink.key, named[ink.role]) for ink in inks], searched)
+        found = cache.many([digest(ink.key, named[ink.role], str(ink.pieces)) for ink in inks], searched)
         lines = [replace(line, height=ink.height) for line, ink in zip(found, inks, strict=True)]
         lines += [Line.typed(role, row) for role, text in context.typed for row in text.split("\n") if row.strip()]
         agreed = iter(agree(lines, language, context.vocabulary))
@@ -153,5 +157,6 @@ def _inks(strokes: list[Points], role: Role) -> list[_Ink]:
         width, height = np.ptp(np.concatenate(line), axis=0).tolist()
         # Rounded, so that the last bits of a moved label's coordinates do not make it a new one.
         key = digest("text line", np.round(path * 256).astype(np.int32))
-        inks.append(_Ink(key, path, role, height if width < LEVEL_WIDTH * height else 0.0))
+        pieces = 0 if prior.prose else count_pieces(line)
+        inks.append(_Ink(key, path, role, height if width < LEVEL_WIDTH * height else 0.0, pieces))
     return inks
