@@ -48,6 +48,8 @@ class Prior:
     """The weight of the English word list."""
     vocabulary: dict[str, float] = field(default_factory=dict)
     """Nats for a run of letters, in lower case, wherever it stands."""
+    commands: frozenset[str] = frozenset()
+    """Words that begin a line, in lower case. What follows one is often written so close that no space is heard."""
     letter: float = 0.0
     """Nats for a letter that stands alone, as a variable does."""
     name: float = 0.0
@@ -120,6 +122,7 @@ _CODE_FORMS = (
     (r"(?i)\b([a-z]{2,})([a-z]) = \1(?!\2)[a-z]\b", -3),  # two names so alike are one
 )
 _START_OR_END = r"(?i)^(start|stop|begin|end|inicio|fin)$"
+_COMMANDS = "read|print|input|output|display|write"
 _AS_TYPED = {"≤": "<=", "≥": ">=", "≠": "!=", "←": "<-"}
 
 
@@ -131,6 +134,7 @@ def _program(vocabulary: dict[str, float], *forms: tuple[str, float]) -> Prior:
         unlisted=0,
         words=1.6,
         vocabulary=vocabulary,
+        commands=frozenset(_COMMANDS.split("|")),
         letter=-1.0,
         name=-2.0,
         forms=_forms(*_CODE_FORMS, *forms),
@@ -160,8 +164,8 @@ PRIORS: dict[Role, Prior] = {
     "statement": _program(
         KEYWORDS | _VARIABLES,
         (_START_OR_END, 3),
-        (r"(?i)^(read|print|input|output|display|write)$", -2.5),
-        (r"(?i)^(read|print|input|output|display|write) \w(, ?\w)*$", 1),
+        (rf"(?i)^({_COMMANDS})$", -2.5),
+        (rf"(?i)^({_COMMANDS}) \w(, ?\w)*$", 1),
         (r"[a-z]{3}[-,][a-z]{3}", -1.5),
         (r"^[A-Za-z1-9]$", 1),  # a bare name
     ),

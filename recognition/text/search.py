@@ -11,6 +11,8 @@ from recognition.text.spelling import typeset
 BEAM = 14
 MARGIN = 13.0
 """Prefixes this many nats behind the best are dropped."""
+UNHEARD_SPACE = 0.004
+"""After a command. It is so small that "Ready" stays a word."""
 
 
 class Guess(NamedTuple):
@@ -49,6 +51,10 @@ def search(lattice: Lattice, language: Language) -> list[Guess]:
                     grown[longer] = [0.0, reached]
                     if longer not in states:
                         states[longer] = language.extended(state, text, character)
+        for text in [text for text in grown if text.lower() in language.prior.commands]:
+            spaced = grown.setdefault(f"{text} ", [0.0, 0.0])
+            spaced[0] = max(spaced[0], UNHEARD_SPACE * sum(grown[text]))
+            states[f"{text} "] = language.extended(states[text], text, " ")
         ranked = sorted([(math.log(a + b + 1e-300) + states[text][2], text) for text, (a, b) in grown.items()])[::-1]
         kept = [text for score, text in ranked[:BEAM] if score > ranked[0][0] - MARGIN]
         scale = sum(grown[kept[0]])

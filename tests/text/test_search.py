@@ -37,6 +37,16 @@ def test_with_no_prior_the_search_and_a_trial_sum_over_all_alignments():
     assert np.exp(Lattice(chances).likelihoods(list(expected))) == pytest.approx(list(expected.values()), rel=1e-4)
 
 
+@pytest.mark.parametrize("text", ["Output x", "read n", "print sum", "Input a,b"])
+def test_a_command_is_parted_from_what_follows_though_no_space_is_heard(text):
+    assert best("statement", *text.replace(" ", "")) == text
+
+
+@pytest.mark.parametrize("text", ["Ready?", "printer", "reading = 5", "inputs = 3", "output1 = 3", "print(x)"])
+def test_a_word_that_begins_with_a_command_stays_whole(text):
+    assert best("statement", *text.replace(" ", "")) == text
+
+
 def test_the_word_list_settles_a_doubtful_letter_but_not_a_clear_one():
     assert best("free", *"ho", {"n": 0.6, "u": 0.4}, *"se") == "house"
     assert best("free", *"ho", {"n": 0.9995, "u": 0.0005}, *"se") == "honse"
