@@ -11,8 +11,8 @@ FLOORS = {
     # file: the least right, the least sure and right, the most sure and wrong, the most pages with a phantom
     "pages/notes-test": (24, 8, 1, 1),
     "pages/notes-test, each diagram alone": (23, 9, 1, 1),
-    "pages/homework-test": (28, 15, 1, 0),
-    "pages/formulas-test": (96, 84, 0, 0),
+    "pages/homework-test": (28, 21, 1, 0),
+    "pages/formulas-test": (98, 85, 0, 0),
     "automata/fa-test": (6, 4, 0, 0),
     "pages/notation": (17, 15, 0, 0),
 }

@@ -62,9 +62,10 @@ class _Block:
             return True
         if min(rights) - max(lefts) < 0.4 * narrower - 0.1 * small:
             return False
-        if narrower < 1.6 * large:
+        if fewest < 3 and narrower < 1.6 * large:
             return bool(gap > 0.15 * large)
-        return bool(below - above > 0.4 * (small + large))
+        # Several strokes on each side are no parts of letters, so their ascenders and descenders may mingle.
+        return bool(below - above > (0.4 if fewest < 3 else 0.33) * (small + large))
 
 
 def split_lines(strokes: list[Points], stacked: bool = False) -> list[list[Points]]:

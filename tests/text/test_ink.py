@@ -66,6 +66,12 @@ def test_lines_come_top_down_whichever_was_written_first(pitch):
     assert [list(map(id, line)) for line in found] == [list(map(id, line)) for line in lines]
 
 
+def test_short_lines_that_nearly_touch_are_two():
+    upper, lower = ([stroke * (0.5, 1) for stroke in write(text)] for text in ("a=b", "b=t"))
+    pitch = np.concatenate(upper)[:, 1].max() - np.concatenate(lower)[:, 1].min() + 1
+    assert list(map(len, split_lines(upper + moved(lower, 0, pitch)))) == [len(upper), len(lower)]
+
+
 def test_stacked_symbols_are_lines_in_a_transition():
     assert len(split_lines(write("0") + moved(write("1"), 0, 28), stacked=True)) == 2
 

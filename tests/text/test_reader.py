@@ -107,16 +107,16 @@ def test_a_drawing_may_have_no_labels(reader):
 
 
 @pytest.mark.parametrize(
-    ("name", "every", "characters", "labels", "gap"),
+    ("name", "characters", "labels", "gap"),
     [
-        ("handwriting/words-test", 5, 94.8, 86, 4),
-        ("handwriting/characters-test", 4, 85, 85, 5),
-        ("handwriting/formulas-test", 3, 96.8, 79.5, 11),
-        ("flowcharts/fca-test", 4, 92.5, 83, 7),
+        ("handwriting/words-test", 95.4, 85.5, 3),
+        ("handwriting/characters-test", 86, 86.5, 3),
+        ("handwriting/formulas-test", 97.5, 81.5, 9),
+        ("flowcharts/fca-test", 93, 82, 5),
     ],
 )
-def test_real_writers_are_read_with_honest_confidence(reader, corpus, name, every, characters, labels, gap):
-    found = figures(outcomes(reader, load(name, corpus)[::every]))
+def test_real_writers_are_read_with_honest_confidence(reader, corpus, name, characters, labels, gap):
+    found = figures(outcomes(reader, load(name, corpus)))
     assert found["characters_right"] >= characters
     assert found["labels_right"] >= labels
     assert found["calibration_error"] <= gap
