@@ -84,3 +84,36 @@ def test_an_answer_settles_its_question(choice, accepts_a):
     result = recognize({**document, "corrections": asked["answers"][choice]["corrections"]})
     assert result["diagrams"][0]["sure"]
     assert run(result, {"word": "a"})["accepted"] is accepts_a
+
+
+def program(*texts):
+    """A straight chart whose labels were all read with hardly a doubt."""
+    sketch, texts = sketches.Sketch("flowchart"), ["Start", *texts, "End"]
+    kinds = ["terminator", *["process"] * (len(texts) - 2), "terminator"]
+    nodes = [sketch.node(kind, 100, 100 * row, texts[row]) for row, kind in enumerate(kinds)]
+    for row in range(len(nodes) - 1):
+        sketch.arrow(nodes[row], nodes[row + 1], [(100, 100 * row + 26), (100, 100 * row + 74)])
+    for label in (symbol for symbol in sketch.document["symbols"] if "text" in symbol):
+        label["readings"] = readings((label["text"], 0.99))
+    return sketch
+
+
+@pytest.mark.parametrize(
+    "texts, titles",
+    [
+        (["read x", "x = x * Y", "print x"], ["x = x * Y", "x = x * x"]),
+        (["n = 7", "print r", "print r + 1"], ["n = 7", "r = 7"]),
+    ],
+    ids=["used once", "set once"],
+)
+def test_a_variable_that_is_named_once_is_asked_about_if_one_has_no_value(texts, titles):
+    [asked] = diagram_of(program(*texts))["questions"]
+    assert [answer["title"] for answer in asked["answers"]] == titles
+
+
+def test_an_unused_or_typed_variable_is_not_asked_about():
+    assert diagram_of(program("read x, y", "print x"))["sure"]
+    typed = program("read x", "print x * y")
+    for symbol in typed.document["symbols"]:
+        symbol.pop("readings", None)
+    assert diagram_of(typed)["sure"]

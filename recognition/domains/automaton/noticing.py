@@ -12,6 +12,7 @@ from recognition.domains.automaton.determinism import missing_moves
 from recognition.domains.automaton.draft import Draft, short
 from recognition.domains.automaton.model import Automaton, initial_of, leaving, names_by_id, reachable
 from recognition.domains.automaton.structure import directed
+from recognition.domains.doubt.suspicions import is_open, with_runners_up
 from recognition.domains.doubt.wording import answer, question
 from recognition.domains.graph import text_of
 from recognition.ink.corrections import correction
@@ -123,14 +124,6 @@ def oddity(draft: Draft, automaton: Automaton) -> float:
     )
 
 
-def _is_open(label: Symbol) -> bool:
-    """Whether its text is the reader's, and not the user's."""
-    readings = label.get("readings")
-    return bool(
-        readings and readings[0]["confidence"] and not (label.get("corrected") and readings[0]["confidence"] == 1)
-    )
-
-
 def _suspects(seen: Seen) -> Iterator[tuple[Symbol, str, dict[str, float]]]:
     """Labels with a symbol that may be another: a stranger, or the one that keeps the machine from being a DFA."""
     yield from _strange_uses(seen.draft)
@@ -147,18 +140,9 @@ def _with_suspicions(seen: Seen) -> dict[str, Symbol]:
     """The labels that gain runners-up from the rest of the diagram."""
     more: defaultdict[str, dict[str, float]] = defaultdict(dict)
     for label, symbol, others in _suspects(seen):
-        if _is_open(label) and symbol and symbol in label["text"]:
+        if is_open(label) and symbol and symbol in label["text"]:
             more[label["id"]] |= {label["text"].replace(symbol, other): chance for other, chance in others.items()}
-    changed: dict[str, Symbol] = {}
-    for name, offered in more.items():
-        label = seen.draft.symbols[name]
-        first, *rest = label["readings"]
-        chances = {reading["text"]: reading["confidence"] for reading in rest}
-        chances |= {text: max(chance * first["confidence"], chances.get(text, 0)) for text, chance in offered.items()}
-        scale = 1 / max(1, first["confidence"] + sum(chances.values()))
-        ranked = [(first["text"], first["confidence"]), *sorted(chances.items(), key=lambda item: -item[1])]
-        changed[name] = {**label, "readings": [{"text": text, "confidence": round(p * scale, 4)} for text, p in ranked]}
-    return changed
+    return {name: with_runners_up(seen.draft.symbols[name], offered) for name, offered in more.items()}
 
 
 def _runners_up(seen: Seen) -> list[tuple[float, Symbol]]:
@@ -166,7 +150,7 @@ def _runners_up(seen: Seen) -> list[tuple[float, Symbol]]:
     found: list[tuple[float, Symbol]] = []
     for label in (symbol for symbol in seen.draft.symbols.values() if symbol["kind"] == TEXT):
         names_state = label.get("owner") in seen.draft.texts and seen.automaton["type"] != "moore"
-        if _is_open(label) and "owner" in label and not names_state:
+        if is_open(label) and "owner" in label and not names_state:
             readings: list[Reading] = label["readings"]
             for other in (reading for reading in readings[1:] if reading["confidence"] > 0):
                 ranked = [other, *(reading for reading in readings if reading is not other)]

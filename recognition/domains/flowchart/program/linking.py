@@ -119,8 +119,7 @@ def _misfit(call: Call, rivals: list[Routine]) -> str | None:
 def variable_obstacles(routine: Routine) -> list[Problem]:
     if routine.unparsed:
         return []  # A label that does not parse may well set or use any of them.
-    given = {*routine.parameters, *(place.name for step in routine.steps for place in targets(step.trees))}
-    found = []
+    given, found = given_variables(routine), []
     for step in routine.steps:
         for name in dict.fromkeys(name for name in names_used(step.trees) if name not in given):
             found.append(obstacle(step.node, f"uses {name}, which is never given a value."))
@@ -131,9 +130,13 @@ def variable_obstacles(routine: Routine) -> list[Problem]:
     return found
 
 
-def lone_variables(routine: Routine) -> list[str]:
-    """Those that are named just once, as a misread name is."""
+def given_variables(routine: Routine) -> set[str]:
+    return {*routine.parameters, *(place.name for step in routine.steps for place in targets(step.trees))}
+
+
+def variable_counts(routine: Routine) -> Counter[str]:
+    """How often each is named. A misread name is as a rule named once."""
     counts = Counter(routine.parameters)
     for step in routine.steps:
         counts.update(part.name for part in walk(step.trees) if isinstance(part, Place))
-    return [name for name, count in counts.items() if count == 1]
+    return counts

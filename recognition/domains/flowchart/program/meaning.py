@@ -8,32 +8,23 @@ from recognition.domains.base import Grammar, Interpretation, Meaning
 from recognition.domains.flowchart.chart import ARROWS, NODES, Chart, chart_in, chart_of
 from recognition.domains.flowchart.program import checking, parsing, running, words
 from recognition.domains.flowchart.program.expressions import SyntaxFault
-from recognition.domains.flowchart.program.linking import MAX_NODES, lone_variables
-from recognition.domains.flowchart.program.steps import routine_of
+from recognition.domains.flowchart.program.linking import MAX_NODES
+from recognition.domains.flowchart.program.noticing import oddity, with_suspicions
+from recognition.domains.flowchart.program.steps import Routine, routine_of
 from recognition.domains.flowchart.program.tree import Place, walk
 from recognition.domains.graph import graph_problems
 from recognition.ink.document import Document, Meant
 
-OBSTACLE, LONE_VARIABLE = 1.5, 1.5
-"""Nats against a reading of a program for each thing that stops it running, and each variable that is named once."""
-MOSTLY = 0.3
-"""A chart with a larger share of labels that do not parse is prose, and nothing is odd in that."""
-
 
 def interpret(sketch: Document) -> Interpretation:
     chart = chart_in(sketch)
-    problems = graph_problems(sketch, NODES, ARROWS)
-    return Interpretation({"program": cast(dict[str, Any], chart)}, problems, oddity=_oddity(chart))
-
-
-def _oddity(chart: Chart) -> float:
-    if len(chart["nodes"]) > MAX_NODES:
-        return 0.0
-    routine = routine_of(chart)
-    # Capped alike on both sides of the share, so that no one reading gains by making the chart prose.
-    unparsed = min(routine.unparsed, MOSTLY * len(chart["nodes"]))
-    lone = 0 if routine.unparsed > unparsed else len(lone_variables(routine))
-    return OBSTACLE * (len(routine.obstacles) - routine.unparsed + unparsed) + LONE_VARIABLE * lone
+    routine = routine_of(chart) if len(chart["nodes"]) <= MAX_NODES else Routine()
+    return Interpretation(
+        {"program": cast(dict[str, Any], chart)},
+        graph_problems(sketch, NODES, ARROWS),
+        with_suspicions(sketch["symbols"], routine),
+        oddity=oddity(routine, len(chart["nodes"])),
+    )
 
 
 @lru_cache(maxsize=parsing.KEPT)
