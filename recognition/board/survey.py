@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import TTLCache
 from torch import Tensor, nn
 
 from recognition.board.features import (
@@ -30,6 +30,8 @@ from recognition.ink.planar import Features
 
 KEPT_STROKES = 10_000
 """Surveys are kept for this many strokes in all, at about 4.5 kB each."""
+KEPT_SECONDS = 120
+"""The survey of a page that nobody draws on is dropped after this long."""
 MOST_NEW = 64
 """With more new strokes than this, a page is surveyed afresh."""
 BATCH = 512
@@ -86,7 +88,7 @@ class Surveyor:
         self._heads = Inference(network.heads, Heads.forward, step, QUICK_ROWS)
         self._steps: list[Inference] = [*layers, self._heads]
         self.inferences: list[Inference] = [self._shape, self._pair, *self._steps]
-        self._kept: LRUCache[tuple[int, int], Survey] = LRUCache(KEPT_STROKES, getsizeof=len)
+        self._kept: TTLCache[tuple[int, int], Survey] = TTLCache(KEPT_STROKES, KEPT_SECONDS, getsizeof=len)
 
     @classmethod
     def load(cls, path: Path) -> "Surveyor":

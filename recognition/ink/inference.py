@@ -110,6 +110,7 @@ def _options(level: onnxruntime.GraphOptimizationLevel) -> onnxruntime.SessionOp
     options.graph_optimization_level = level
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # which keeps a plan for each size of input
+    options.enable_cpu_mem_arena = False  # which would stay as large as the largest
     return options
 
 

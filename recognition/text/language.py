@@ -26,7 +26,7 @@ class Language:
         for word, nats in sorted(prior.vocabulary.items(), key=lambda entry: entry[1]):
             self._hopes |= {word[:cut]: HOPE * nats * cut / len(word) for cut in range(2, len(word) + 1) if nats > 0}
         self._step = lru_cache(maxsize=None)(prior.step)
-        self._bonuses = lru_cache(maxsize=20_000)(self._run_bonuses)
+        self._bonuses = lru_cache(maxsize=4096)(self._run_bonuses)
         self.fits = lru_cache(maxsize=4096)(self._fits)
 
     def extended(self, state: State, text: str, character: str) -> State:

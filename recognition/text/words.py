@@ -30,7 +30,7 @@ class Words:
 
     def __init__(self, levels: list[list[str]]) -> None:
         self._levels = levels
-        self.bonuses = lru_cache(maxsize=50_000)(self._bonuses)
+        self.bonuses = lru_cache(maxsize=4096)(self._bonuses)
 
     def _bonuses(self, letters: str) -> tuple[float, float]:
         """Nats for `letters` as the start of a word, and as a whole word."""
