@@ -104,7 +104,7 @@ class _Answer:
     def verdict(self) -> Verdict:
         present, questions = self._read([])
         if present["verdict"] == "right":
-            rivals = islice(readings(self._read, NEAR_TIE), 1, MOST_READINGS)
+            rivals = islice(readings(lambda more, _: self._read(more), NEAR_TIE), 1, MOST_READINGS)
             if any(rival.found["verdict"] == "wrong" for rival in rivals):
                 return {"verdict": "unsure", "message": f"It is right as it is read. {caution([self.diagram])}"}
         elif present["verdict"] == "wrong" and (doubt := self._doubt(present, questions)):
@@ -123,9 +123,13 @@ class _Answer:
             return caution([self.diagram]) or "A diagram that it may call on has an open question."
         if not self.result["strokes"] and not questions:
             return ""
-        settings = {WARY: True, "vocabulary": _vocabulary(self.specification)}
-        given = [correction("setting", sorted(self.ink), name=name, value=value) for name, value in settings.items()]
-        for reading in readings(lambda more: self._read(given + more), LEAST_PLAUSIBLE):
+        words = _vocabulary(self.specification)
+
+        def warily(more: list[Correction], least: float) -> tuple[Verdict, list[Question]]:
+            settings = {WARY: least, "vocabulary": words}.items()
+            return self._read([correction("setting", sorted(self.ink), name=n, value=v) for n, v in settings] + more)
+
+        for reading in readings(warily, LEAST_PLAUSIBLE):
             if reading.found["verdict"] == "right" or reading.found.get("share", 0) > present.get("share", 0):
                 return "It may have been misread."
             if reading.known > MOST_READINGS:

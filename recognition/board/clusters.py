@@ -47,11 +47,10 @@ class Links:
         across = self.where(labels[self.first] != labels[self.second])
         order = np.argsort(-across.odds, kind="stable")
         ends = labels[across.first[order]], labels[across.second[order]]
-        pairs = zip(np.minimum(*ends).tolist(), np.maximum(*ends).tolist(), strict=True)
-        best: dict[tuple[int, int], float] = {}
-        for pair, odds in zip(pairs, across.odds[order].tolist(), strict=True):
-            best.setdefault(pair, odds)
-        return best
+        low, high = np.minimum(*ends), np.maximum(*ends)
+        best = np.sort(np.unique(low * len(labels) + high, return_index=True)[1])
+        pairs = zip(low[best].tolist(), high[best].tolist(), strict=True)
+        return dict(zip(pairs, across.odds[order[best]].tolist(), strict=True))
 
 
 def members(labels: Indices, kept: Flags) -> list[Indices]:

@@ -16,6 +16,8 @@ LEADING = 0.9
 """Writing nearer than this many heights to other writing is part of a paragraph or a table."""
 BESIDE = 1.5
 """A title beside a diagram counts as this many times as far off as one over it."""
+BATCH = 256
+"""Lines that are measured against the diagrams together, which bounds the memory."""
 
 
 def _is_short(symbol: Symbol) -> bool:
@@ -34,15 +36,19 @@ def _body(found: Understood) -> tuple[Box, list[Symbol]]:
     return [min(lefts), min(tops), max(rights), max(bottoms)], free
 
 
-def _distances(box: Floats, bodies: Floats) -> Floats:
-    """From a line of writing to each diagram. Infinite where it could not be its title."""
-    (x, y), height = (box[:2] + box[2:]) / 2, box[3] - box[1]
+def _distances(lines: Floats, bodies: Floats) -> Floats:
+    """From each line of writing to each diagram. Infinite where it could not be its title."""
+    begin, upper, end, lower = lines.T[..., None]
     left, top, right, bottom = bodies.T
-    gaps = box_gaps(box[None], bodies)[0]
-    over = (y < top) & (box[0] < right) & (box[2] > left - height)
-    beside = (x < left) & (y < bottom)
+    gaps, height = box_gaps(lines, bodies), lower - upper
+    over = ((upper + lower) / 2 < top) & (begin < right) & (end > left - height)
+    beside = ((begin + end) / 2 < left) & ((upper + lower) / 2 < bottom)
     within = gaps <= np.maximum(REACH * height, SHARE * (bottom - top))
     return np.where(within & (over | beside), (gaps + height) * np.where(over, 1, BESIDE), np.inf)
+
+
+def _is_crowded(box: Floats, writing: Floats) -> bool:
+    return bool(((box_gaps(box[None], writing)[0] < LEADING * (box[3] - box[1])) & (writing != box).any(axis=1)).any())
 
 
 def find_titles(diagrams: Sequence[Understood], notes: Sequence[Symbol]) -> dict[int, Symbol]:
@@ -53,12 +59,12 @@ def find_titles(diagrams: Sequence[Understood], notes: Sequence[Symbol]) -> dict
     lines = [symbol for symbol in notes if symbol["kind"] == TEXT]
     writing = np.array([symbol["box"] for symbol in lines if len(symbol["strokes"]) != 1]).reshape(-1, 4)
     boxes, nearest = np.array(bodies), dict[int, tuple[float, Symbol]]()
-    for symbol in filter(_is_short, lines + [label for labels in free for label in labels]):
-        box = np.array(symbol["box"])
-        distances = _distances(box, boxes)
-        place = int(distances.argmin())
-        if distances[place] < nearest.get(place, (np.inf,))[0]:
-            crowded = (box_gaps(box[None], writing)[0] < LEADING * (box[3] - box[1])) & (writing != box).any(axis=1)
-            if not crowded.any():
-                nearest[place] = distances[place], symbol
+    short = [*filter(_is_short, lines + [label for labels in free for label in labels])]
+    for batch in (short[start : start + BATCH] for start in range(0, len(short), BATCH)):
+        own = np.array([symbol["box"] for symbol in batch])
+        distances = _distances(own, boxes)
+        places, least = distances.argmin(axis=1).tolist(), distances.min(axis=1).tolist()
+        for symbol, box, place, distance in zip(batch, own, places, least, strict=True):
+            if distance < nearest.get(place, (np.inf,))[0] and not _is_crowded(box, writing):
+                nearest[place] = distance, symbol
     return {place: symbol for place, (_, symbol) in nearest.items()}

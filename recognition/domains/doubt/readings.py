@@ -32,17 +32,20 @@ def corrections_of(*answers: Answer) -> list[Correction]:
     return newest(said for answer in answers for said in answer["corrections"])
 
 
-def readings(read: Callable[[list[Correction]], tuple[T, list[Question]]], least: float = 0) -> Iterator[Reading[T]]:
+def readings(
+    read: Callable[[list[Correction], float], tuple[T, list[Question]]], least: float = 0
+) -> Iterator[Reading[T]]:
     """The present reading, and then the others down to a chance of `least`, the likeliest first.
 
-    `read` recognises the page again with more corrections, and gives what it found and the questions still open.
+    `read` recognises the page again with more corrections, and gives what it found and the questions still open. It
+    is told the least probability at which an answer to those will be followed up.
     """
     order = count()
     waiting: list[tuple[float, int, tuple[Answer, ...]]] = [(-1.0, next(order), ())]
     seen = set()
     while waiting:
         against, _, changed = heapq.heappop(waiting)
-        found, questions = read(corrections_of(*changed))
+        found, questions = read(corrections_of(*changed), least / -against)
         for answer in (answer for asked in questions for answer in asked["answers"][1:]):
             chance = -against * max(answer["confidence"], LEAST_CHANCE)
             if chance >= least and (names := frozenset(map(name_of, (*changed, answer)))) not in seen:

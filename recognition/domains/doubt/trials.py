@@ -22,7 +22,8 @@ PLAUSIBLE: dict[Aspect, float] = {
 }
 """The least probability at which a runner-up is worth a question, unless its notation says otherwise."""
 WARY, WARINESS = "wary", 8
-"""With this setting, as when marks depend on it, a runner-up may be this many times less likely."""
+"""With this setting, as when marks depend on it, a runner-up may be this many times less likely. Its value is the least
+probability that is still of use."""
 PROBLEM = 1.5
 """Nats against a reading for each of its problems, since people mean to draw diagrams that work."""
 MOST_SWAY = 3.0
@@ -59,8 +60,9 @@ class Trials:
     ) -> None:
         self.notation, self.sketch, self.interpret = notation, sketch, interpret
         self.meaning, self.present = meaning, present
-        wariness = WARINESS if setting(sketch, WARY) is True else 1
-        self.plausible = {aspect: least / wariness for aspect, least in {**PLAUSIBLE, **notation.plausible}.items()}
+        wariness, floor = (WARINESS, value) if isinstance(value := setting(sketch, WARY), float) else (1, 0.0)
+        usual = {**PLAUSIBLE, **notation.plausible}
+        self.plausible = {aspect: max(least / wariness, floor) for aspect, least in usual.items()}
         self.trials_left = wariness * (
             max(FEW_TRIALS + 1 - len(present.problems), 1) if present.problems else MOST_TRIALS
         )

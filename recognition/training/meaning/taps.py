@@ -27,7 +27,9 @@ class Taps:
 
 def taps(read: Reader) -> Taps | None:
     """None if no answers were found that make it right."""
-    if not (mended := next((each for each in islice(readings(read), MOST_TRIES) if each.found), None)):
+    if not (
+        mended := next((each for each in islice(readings(lambda more, _: read(more)), MOST_TRIES) if each.found), None)
+    ):
         return None
     true = {*map(name_of, mended.changed)}
     given: list[Answer] = []
