@@ -36,7 +36,7 @@ MOST_NEW = 64
 """With more new strokes than this, a page is surveyed afresh."""
 BATCH = 512
 """Strokes that go through a step together, which bounds its memory."""
-QUICK_ROWS = 256
+QUICK_ROWS = 4 * BATCH
 
 
 @dataclass(frozen=True)
