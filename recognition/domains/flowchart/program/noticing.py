@@ -7,6 +7,7 @@ from recognition.domains.flowchart.program.linking import given_variables, varia
 from recognition.domains.flowchart.program.steps import Routine
 from recognition.domains.flowchart.program.tree import Place, walk
 from recognition.ink.document import Symbol
+from recognition.ink.validate import MAX_TEXT
 
 OBSTACLE, LONE_VARIABLE = 1.5, 1.5
 """Nats against a reading of a program for each thing that stops it running, and each variable that is named once."""
@@ -15,6 +16,7 @@ MOSTLY = 0.3
 OTHER_NAME = 0.04
 """The odds that a variable which is named once is a given other one."""
 MOST_NAMES = 3
+"""Of one label that are suspected, and of those that are offered for each."""
 
 
 def oddity(routine: Routine, nodes: int) -> float:
@@ -40,10 +42,10 @@ def with_suspicions(symbols: list[Symbol], routine: Routine) -> list[Symbol]:
         names = lone.get(label.get("owner", ""), []) if is_open(label) else []
         texts = [
             re.sub(rf"(?<![^\W\d]){re.escape(name)}(?!\w)", other, label["text"])
-            for name in names
+            for name in names[:MOST_NAMES]
             for other in others[name in given]
         ]
-        offered = {text: OTHER_NAME for text in texts if text != label["text"]}
+        offered = {text: OTHER_NAME for text in texts if text != label["text"] and len(text) <= MAX_TEXT}
         return with_runners_up(label, offered) if offered else label
 
     return list(map(suspected, symbols))
