@@ -80,29 +80,29 @@ class Trials:
 
     def _weigh(self, aspect: Aspect, asked: Question) -> list[Answer]:
         """Its answers with their odds swayed by what each would make of the diagram, or none if it does not matter."""
-        first, *others = asked["answers"][:MOST_ANSWERS]
-        least = self.plausible[aspect]
-        total = max(sum(option["confidence"] for option in (first, *others)), 1e-9)
+        options, least = asked["answers"][:MOST_ANSWERS], self.plausible[aspect]
+        weights = [option["confidence"] for option in options]
+        total = max(sum(weights), 1e-9)
         # The reader leaves room for a text that it did not think of.
-        if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(first):
-            return [first, *others]
+        if aspect == "reading" and 1 - total >= self.plausible["unread"] and self._text_matters(options[0]):
+            return options
         # At best an answer mends all that is wrong with the present reading.
         hope = math.exp(min(_cost(self.present, aspect), MOST_SWAY))
-        if (most := (total - first["confidence"]) * hope) < least * (first["confidence"] + most):
-            return []
-        weights, changing = [first["confidence"]], 0.0
-        for option in others:
-            weight = option["confidence"]
-            if weight * hope >= least / 2 * total:
-                changes, sway = self._try(option, aspect)
-                # A note only stands for some other grouping, so the harm that it does tells nothing against that.
-                weight *= math.exp(max(sway, 0) if aspect == "grouping" else sway)
-                changing += weight * changes
-            weights.append(weight)
+        untried = [place for place, weight in enumerate(weights) if place and weight * hope >= least / 2 * total]
+        changing = 0.0
+        while untried:
+            left = sum(weights[place] for place in untried)
+            # It does not matter, even if all that are left change the meaning.
+            if changing + hope * left < least * (sum(weights) - left + hope * left):
+                return []
+            changes, sway = self._try(options[place := untried.pop(0)], aspect)
+            # A note only stands for some other grouping, so the harm that it does tells nothing against that.
+            weights[place] *= math.exp(max(sway, 0) if aspect == "grouping" else sway)
+            changing += weights[place] * changes
         if changing < least * (swayed := max(sum(weights), 1e-9)):
             return []
         share = min(total, 1) / swayed
-        return [{**o, "confidence": round(w * share, 3)} for o, w in zip((first, *others), weights, strict=True)]
+        return [{**o, "confidence": round(w * share, 3)} for o, w in zip(options, weights, strict=True)]
 
     def _text_matters(self, reading: Answer) -> bool:
         [said] = reading["corrections"]
