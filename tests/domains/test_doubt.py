@@ -3,6 +3,9 @@
 import pytest
 
 from recognition import recognize, run
+from recognition.domains.doubt.trials import with_corrections
+from recognition.domains.flowchart import NOTATION
+from recognition.domains.understanding import understand
 from tests.domains import sketches
 
 
@@ -117,3 +120,17 @@ def test_an_unused_or_typed_variable_is_not_asked_about():
     for symbol in typed.document["symbols"]:
         symbol.pop("readings", None)
     assert diagram_of(typed)["sure"]
+
+
+@pytest.mark.parametrize("text", ["7 = x", "y = x * (x + 1", "total,5", "y = size(x) 4"])
+def test_a_formula_that_does_not_parse_is_asked_about_until_its_writer_confirms_it(text):
+    sketch = program("read x", text, "print x")
+    [asked] = diagram_of(sketch)["questions"]
+    [as_read] = asked["answers"]
+    assert as_read["title"] == text
+    assert understand(NOTATION, with_corrections(NOTATION, sketch.result(), as_read["corrections"])).diagram["sure"]
+
+
+@pytest.mark.parametrize("text", ["Boil the water", "Stir well, 3 times", "Wait 0.5 hours or so"])
+def test_prose_is_not_asked_about_for_not_parsing(text):
+    assert diagram_of(program("read x", text, "print x"))["sure"]

@@ -17,19 +17,37 @@ OTHER_NAME = 0.04
 """The odds that a variable which is named once is a given other one."""
 MOST_NAMES = 3
 """Of one label that are suspected, and of those that are offered for each."""
+AS_READ = 0.5
+"""The chance that a formula which does not parse was written so. In copied charts none was, but students do slip."""
+_FORMULA = re.compile(r"[=<>≤≥≠←^*%+]|[^\W\d][^\w\s]\d")
+"""A sign that prose lacks, or any sign between a letter and a digit."""
 
 
 def oddity(routine: Routine, nodes: int) -> float:
     # Capped alike on both sides of the share, so that no one reading gains by making the chart prose.
-    unparsed = min(routine.unparsed, MOSTLY * nodes)
-    lone = 0 if routine.unparsed > unparsed else list(variable_counts(routine).values()).count(1)
-    return OBSTACLE * (len(routine.obstacles) - routine.unparsed + unparsed) + LONE_VARIABLE * lone
+    unparsed = len(routine.unparsed)
+    counted = min(unparsed, MOSTLY * nodes)
+    lone = 0 if unparsed > counted else list(variable_counts(routine).values()).count(1)
+    return OBSTACLE * (len(routine.obstacles) - unparsed + counted) + LONE_VARIABLE * lone
 
 
 def with_suspicions(symbols: list[Symbol], routine: Routine) -> list[Symbol]:
+    if routine.unparsed:
+        return [_if_garbled(label) if label.get("owner") in routine.unparsed else label for label in symbols]
+    return _with_other_names(symbols, routine)
+
+
+def _if_garbled(label: Symbol) -> Symbol:
+    """A formula that does not parse may say none of its readings, however clearly it was read."""
+    if not is_open(label) or not _FORMULA.search(label["text"]):
+        return label
+    return {**label, "readings": [{**r, "confidence": round(AS_READ * r["confidence"], 4)} for r in label["readings"]]}
+
+
+def _with_other_names(symbols: list[Symbol], routine: Routine) -> list[Symbol]:
     """Where a variable is never given a value, one that is named once may be another, however clearly it was read."""
     counts, given = variable_counts(routine), given_variables(routine)
-    if routine.unparsed or counts.keys() <= given:
+    if counts.keys() <= given:
         return symbols
     commonest = [name for name, _ in counts.most_common()]
     others = {side: [name for name in commonest if (name in given) != side][:MOST_NAMES] for side in (False, True)}

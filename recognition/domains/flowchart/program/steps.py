@@ -49,8 +49,8 @@ class Routine:
     parameters: tuple[str, ...] = ()
     steps: list[Step] = field(default_factory=list)
     obstacles: list[Problem] = field(default_factory=list)
-    unparsed: int = 0
-    """How many of the obstacles are labels that do not parse."""
+    unparsed: set[str] = field(default_factory=set)
+    """The nodes whose labels do not parse. Each is one of the obstacles."""
 
 
 def called(node: Node) -> str:
@@ -158,7 +158,7 @@ class _Builder:
         try:
             return parse(node["text"])
         except SyntaxFault as fault:
-            self.routine.unparsed += 1
+            self.routine.unparsed.add(node["id"])
             self.complain(node, f"cannot be read as a program: {fault}." if node["text"] else "needs a label.")
             return None
 
