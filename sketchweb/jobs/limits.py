@@ -134,7 +134,7 @@ def allow(seconds: float) -> None:
 
 
 def release_memory() -> None:
-    """glibc keeps what was freed, so a worker would stay as large as its largest job."""
+    """glibc keeps what was freed, so a worker would stay as large as its largest job, and grow as its heap frays."""
     with suppress(AttributeError):
         ctypes.CDLL(None).malloc_trim(0)
 

@@ -146,5 +146,6 @@ def _beat(queues: Sequence[str]) -> None:
 def _keep_beating(queues: Sequence[str]) -> None:
     while True:
         time.sleep(BEAT_SECONDS)
+        limits.release_memory()
         with suppress(*STORAGE_FAULTS):
             reconnecting(_beat, queues)

@@ -169,8 +169,6 @@ def _carry_out(task: Task) -> None:
     finally:
         if watch.heavy:
             _leave_place()
-    if watch.is_slow():
-        limits.release_memory()
 
 
 def _call(task: Task, arguments: list[Any]) -> None:
