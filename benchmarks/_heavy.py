@@ -79,8 +79,9 @@ class Burden:
         return f"/api/drawings/{response.json()['drawings'][0]['id']}"
 
     def bear(self, load: Callable[["Burden"], object]) -> None:
-        # `lift` may delete what a request is about, and the server may be stopped before it answers.
-        with suppress(requests.RequestException):
+        # `lift` may delete what a request is about, which leaves an import with no drawing to name, and the server
+        # may be stopped before it answers.
+        with suppress(requests.RequestException, IndexError):
             load(self)
 
     def lift(self) -> None:
